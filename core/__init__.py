@@ -1,0 +1,1 @@
+"""Pure logic: units, quotes, rules, the solver, quantities and results."""

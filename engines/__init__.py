@@ -1,0 +1,1 @@
+"""The reading skills that nodes ask for, behind one protocol."""

@@ -1,0 +1,1 @@
+"""The engine for any LangChain chat model."""

@@ -1,0 +1,1 @@
+"""How English rules are worded, read by code alone."""

@@ -1,0 +1,1 @@
+"""Wiring: nodes, edges and routers."""

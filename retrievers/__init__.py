@@ -1,0 +1,1 @@
+"""Search over units, and the small models it needs."""

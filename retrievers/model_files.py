@@ -1,0 +1,101 @@
+"""Fetches model files, and keeps what is built from them in the user's cache."""
+
+import os
+import re
+import shutil
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from onlyif.core.errors import InputError, ModelError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MODEL_FORMAT = 1
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ONLYIF_CACHE") or user_cache_path("onlyif"))
+
+
+def cpu_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, 8)
+
+
+def load_once(load: Callable[P, T]) -> Callable[P, T]:
+    """Like `functools.cache`, but threads that arrive together share one load."""
+    cached, lock = cache(load), threading.Lock()
+
+    @wraps(load)
+    def loaded(*args: P.args, **kwargs: P.kwargs) -> T:
+        with lock:
+            return cached(*args, **kwargs)  # type: ignore[arg-type]
+
+    return loaded
+
+
+def fetch(model: str, filename: str) -> Path:
+    """One file of a model that is a folder or a Hugging Face id."""
+    if Path(model).is_dir():
+        if not (path := Path(model, filename)).is_file():
+            raise InputError(f"The model folder {model} has no {filename}. Save the model again with it.")
+        return path
+
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+
+    try:
+        if isinstance(cached := try_to_load_from_cache(model, filename), str):
+            return Path(cached)
+        return Path(hf_hub_download(model, filename))
+    except (errors.HFValidationError, errors.RepositoryNotFoundError, errors.RemoteEntryNotFoundError) as error:
+        raise InputError(
+            f"Unknown model {model!r}: it is neither a folder nor a Hugging Face model with {filename}. "
+            "Check the name, for example local:google/flan-t5-large."
+        ) from error
+    except Exception as error:  # the hub's client lets its transport's errors through
+        raise ModelError(
+            f"Could not download {filename} of {model} ({type(error).__name__}). Check the model's name, "
+            "the connection to huggingface.co and the free disk space, then run it again."
+        ) from error
+
+
+def prepared(model: str, build: Callable[[str, Path], None]) -> Path:
+    """The cache folder that `build` fills for a model: whole or absent, and built once."""
+    name = model
+    if Path(model).is_dir():
+        changed = max((file.stat().st_mtime_ns for file in Path(model).iterdir()), default=0)
+        name = f"{Path(model).resolve().name}-{changed}"
+    folder = cache_folder() / "models" / f"{re.sub(r'[^A-Za-z0-9.-]+', '--', name)}.v{MODEL_FORMAT}"
+    if folder.is_dir():
+        return folder
+    draft = Path(f"{folder}.part")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                print(f"Preparing {model} (first use only)...", file=sys.stderr)
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                try:
+                    build(model, draft)
+                    draft.rename(folder)
+                finally:
+                    shutil.rmtree(draft, ignore_errors=True)
+    except OSError as error:
+        raise ModelError(
+            f"Could not save {model} in {folder.parent}: {error.strerror or error}. "
+            "Free some space, or set ONLYIF_CACHE to a folder you can write to."
+        ) from error
+    return folder
+
+
+def damaged(folder: Path) -> ModelError:
+    return ModelError(f"The cached model in {folder} is damaged. Delete that folder and run it again.")
