@@ -1,0 +1,73 @@
+"""Amounts, ages, counts, durations and dates as ranges, and how two of them compare."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+Kind = Literal["money", "age", "duration", "date", "percent", "measure", "count", "number"]
+Value = Fraction | float
+
+PER_YEAR = {"week": 52, "fortnight": 26, "month": 12, "quarter": 4, "year": 1}
+# Months and years have no fixed number of days, so a near miss across the two families is unknown.
+CALENDAR_SLACK = Fraction(8, 100)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    kind: Kind
+    low: Value
+    high: Value
+    low_open: bool = False
+    high_open: bool = False
+    unit: str = ""
+    """A currency, a dimension, the thing counted, or a duration's family (days or months)."""
+    per: str = ""
+    bounded: bool = False
+    """Written with "at least", "before", "between" or the like."""
+    start: int = 0
+    end: int = 0
+    figure: tuple[int, int] = (0, 0)
+    """The span without the words of comparison."""
+
+    def scaled(self, low: Fraction, high: Fraction) -> "Quantity":
+        return replace(self, low=self.low * low, high=self.high * high)
+
+    def or_more(self) -> "Quantity":
+        return replace(self, high=math.inf, bounded=True)
+
+
+def comparable(stated: Quantity, required: Quantity) -> bool:
+    kinds = {stated.kind, required.kind}
+    if len(kinds) == 2:
+        return "number" in kinds and "date" not in kinds and "duration" not in kinds
+    if stated.kind in ("money", "measure", "date") and stated.unit != required.unit:
+        return False
+    periods = {stated.per, required.per} - {""}
+    return len(periods) < 2 or periods <= PER_YEAR.keys()
+
+
+def meets(stated: Quantity, required: Quantity) -> bool | None:
+    """Whether every value the person may mean is allowed, none is, or it cannot be told."""
+    if not comparable(stated, required):
+        return None
+    if stated.per and required.per and stated.per != required.per:
+        ratio = Fraction(PER_YEAR[stated.per], PER_YEAR[required.per])
+        stated = stated.scaled(ratio, ratio)
+    elif stated.per not in ("", "year") and not required.per and stated.kind == "money":
+        # A limit with no period may be meant by the year: both readings must agree.
+        stated = stated.scaled(Fraction(1), Fraction(PER_YEAR.get(stated.per, 2000)))
+    if stated.kind == required.kind == "duration" and stated.unit != required.unit:
+        months = stated if stated.unit == "months" else required
+        size = max(value for value in (months.low, months.high) if value != math.inf)
+        slack = min(CALENDAR_SLACK, Fraction(3) / Fraction(max(size, 1)))
+        stated = stated.scaled(1 - slack, 1 + slack)
+    if _wholly_below(stated, required) or _wholly_below(required, stated):
+        return False
+    starts_inside = (stated.low, stated.low_open) >= (required.low, required.low_open)
+    ends_inside = (stated.high, not stated.high_open) <= (required.high, not required.high_open)
+    return True if starts_inside and ends_inside else None
+
+
+def _wholly_below(first: Quantity, second: Quantity) -> bool:
+    return first.high < second.low or (first.high == second.low and (first.high_open or second.low_open))

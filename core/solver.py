@@ -1,0 +1,95 @@
+"""Three-valued logic, exact even when a condition occurs more than once.
+
+The rule is compiled to a reduced ordered decision diagram. Such a diagram mentions a condition
+only if it can change the outcome, which is the definition of "missing".
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from onlyif.core.errors import InputError
+from onlyif.core.rules import Group, Rule, leaves
+
+MAX_CONDITIONS = 200
+MAX_STEPS = 500_000
+FALSE, TRUE = 0, 1
+
+
+class Solution(NamedTuple):
+    value: bool | None
+    missing: list[str]
+    """In the rule's order."""
+    influence: dict[str, float]
+    """For each missing condition, how far its verdict moves the chance that the rule holds."""
+
+
+def solve(rule: Rule[str], known: Mapping[str, bool]) -> Solution:
+    names = [name for name in dict.fromkeys(leaves(rule)) if name not in known]
+    diagram = _Diagram(names, known)
+    root = diagram.compile(rule)
+    if root in (FALSE, TRUE):
+        return Solution(root == TRUE, [], {})
+    influence = diagram.influence(root)
+    return Solution(None, [name for name in names if name in influence], influence)
+
+
+class _Diagram:
+    def __init__(self, names: list[str], known: Mapping[str, bool]) -> None:
+        self._names, self._known = names, known
+        self._levels = {name: level for level, name in enumerate(names)}
+        self._nodes = [(len(names), FALSE, FALSE), (len(names), TRUE, TRUE)]
+        self._numbers: dict[tuple[int, int, int], int] = {}
+        self._choices: dict[tuple[int, int, int], int] = {}
+
+    def compile(self, rule: Rule[str]) -> int:
+        if not isinstance(rule, Group):
+            if rule in self._known:
+                return int(self._known[rule])
+            return self._node(self._levels[rule], FALSE, TRUE)
+        parts = [self.compile(part) for part in rule.parts]
+        if rule.operator == "not":
+            return self._choose(parts[0], FALSE, TRUE)
+        needed = {"and": len(parts), "or": 1, "at_least": rule.count}[rule.operator]
+        reaches = [TRUE] + [FALSE] * needed  # reaches[k]: at least k of the parts seen so far hold
+        for left, part in reversed(list(enumerate(parts))):
+            for k in range(needed, max(needed - left, 1) - 1, -1):
+                reaches[k] = self._choose(part, reaches[k - 1], reaches[k])
+        return reaches[needed]
+
+    def influence(self, root: int) -> dict[str, float]:
+        chance = [0.0, 1.0]
+        for _, low, high in self._nodes[2:]:
+            chance.append((chance[low] + chance[high]) / 2)
+        reached, influence = {root: 1.0}, dict[str, float]()
+        for number in range(root, TRUE, -1):  # a node's number is above its children's
+            if number in reached:
+                level, low, high = self._nodes[number]
+                name = self._names[level]
+                influence[name] = influence.get(name, 0) + reached[number] * abs(chance[high] - chance[low])
+                for child in (low, high):
+                    reached[child] = reached.get(child, 0) + reached[number] / 2
+        return influence
+
+    def _node(self, level: int, low: int, high: int) -> int:
+        if low == high:
+            return low
+        if (node := (level, low, high)) not in self._numbers:
+            self._numbers[node] = len(self._nodes)
+            self._nodes.append(node)
+        return self._numbers[node]
+
+    def _choose(self, test: int, then: int, otherwise: int) -> int:
+        if test == TRUE or then == otherwise:
+            return then
+        if test == FALSE:
+            return otherwise
+        if (key := (test, then, otherwise)) not in self._choices:
+            if len(self._choices) > MAX_STEPS:
+                raise InputError("The rule is too tangled to solve. Ask about one part of it at a time.")
+            level = min(self._nodes[number][0] for number in key)
+            low, high = (
+                self._choose(*(self._nodes[n][side] if self._nodes[n][0] == level else n for n in key))
+                for side in (1, 2)
+            )
+            self._choices[key] = self._node(level, low, high)
+        return self._choices[key]

@@ -1,0 +1,100 @@
+"""The numbered pieces of a document, and exact quotes from them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+
+Kind = Literal["heading", "paragraph", "item", "row"]
+
+
+class Quote(BaseModel):
+    """Always `text[start:end]` of the document named by `source`."""
+
+    source: str
+    text: str
+    start: int
+    end: int
+    section: str | None = None
+    page: int | None = None
+
+
+class Unit(BaseModel):
+    id: int = 0
+    document: int = 0
+    source: str = ""
+    kind: Kind = "paragraph"
+    text: str
+    """The words alone, with no markup and on one line."""
+    start: int = 0
+    raw: str | None = None
+    """The document's own characters from `start`, where they differ from `text`."""
+    edits: list[tuple[int, int, int, int]] = []
+    """Where `text` and `raw` differ in length: start and end in `text`, then in `raw`."""
+    depth: int = 0
+    parent: int | None = None
+    """The lead-in of a list item or a table row."""
+    label: str = ""
+    headings: list[str] = []
+    header: list[str] = []
+    cells: list[tuple[int, int]] = []
+    page: int | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.raw or self.text)
+
+    @property
+    def section(self) -> str | None:
+        return self.headings[-1] if self.headings else None
+
+    def quote(self, start: int = 0, end: int | None = None) -> Quote:
+        """The document's own words for `text[start:end]`."""
+        first = self._in_raw(start, opening=True)
+        last = self._in_raw(len(self.text) if end is None else end, opening=False)
+        return Quote(
+            source=self.source,
+            text=(self.raw or self.text)[first:last],
+            start=self.start + first,
+            end=self.start + last,
+            section=self.section,
+            page=self.page,
+        )
+
+    def _in_raw(self, offset: int, *, opening: bool) -> int:
+        shift = 0
+        for start, end, raw_start, raw_end in self.edits:
+            if offset < start or (offset == start and (end > start or not opening)):
+                break
+            if offset < end:
+                return raw_start if opening else raw_end
+            shift = raw_end - end
+        return offset + shift
+
+    def labelled(self) -> str:
+        """The text, with each cell of a row named by its column."""
+        if len(self.header) != len(self.cells) or not self.cells:
+            return self.text
+        values = (self.text[start:end] for start, end in self.cells)
+        return "; ".join(f"{name}: {value}".lstrip(": ") for name, value in zip(self.header, values, strict=True))
+
+
+def word_count(units: Iterable[Unit]) -> int:
+    return sum(len(unit.text.split()) for unit in units)
+
+
+def children_of(units: Sequence[Unit]) -> dict[int, list[Unit]]:
+    children: dict[int, list[Unit]] = {}
+    for unit in units:
+        if unit.parent is not None:
+            children.setdefault(unit.parent, []).append(unit)
+    return children
+
+
+def outline(units: Sequence[Unit], *, numbered: bool = False) -> str:
+    """The units as a model reads them."""
+    lines = []
+    for unit in units:
+        marker = {"heading": "# ", "item": "  " * max(unit.depth - 1, 0) + f"{unit.label or '-'} "}
+        lines.append((f"[{unit.id}] " if numbered else "") + marker.get(unit.kind, "") + unit.labelled())
+    return "\n".join(lines)

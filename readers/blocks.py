@@ -1,0 +1,154 @@
+"""What every reader produces, and how blocks become linked units."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from onlyif.core.units import Kind, Unit
+from onlyif.readers import limits
+
+_RUN = re.compile(r"[^\s\u00ad\u200b\ufeff]+(?: [^\s\u00ad\u200b\ufeff]+)*|(\s+)")
+_CELL_GAP = " | "
+
+
+class Piece(NamedTuple):
+    """Words, and where the document has them. The lengths differ for an entity or an escape."""
+
+    start: int
+    end: int
+    words: str
+
+
+@dataclass
+class Block:
+    kind: Kind
+    cells: list[list[Piece]] = field(default_factory=lambda: [[]])
+    """One cell, unless the block is a table row."""
+    depth: int = 0
+    """A heading's level, an item's nesting from 1, or a row's place in its table from 0."""
+    label: str = ""
+    is_header: bool = False
+    page: int | None = None
+
+    @property
+    def words(self) -> str:
+        return " ".join(_CELL_GAP.join(self.cell_words()).split())
+
+    def cell_words(self) -> list[str]:
+        return [" ".join("".join(piece.words for piece in cell).split()) for cell in self.cells]
+
+
+def loose_block(kind: Kind, cells: Sequence[str], depth: int = 0, label: str = "") -> Block:
+    """A block of a format that has no text of its own to point into; see `extract`."""
+    return Block(kind, [[Piece(0, 0, cell)] for cell in cells], depth, label)
+
+
+def extract(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
+    """The blocks' words as one plain text, and the blocks pointing into it."""
+    parts: list[str] = []
+    placed, length = [], 0
+    for block in blocks:
+        if not any(words := block.cell_words()):
+            continue
+        gap = "  " * (block.depth - 1) + f"{block.label or '-'} " if block.kind == "item" else ""
+        gap = ("" if not parts else "\n" if block.kind in ("item", "row") else "\n\n") + gap
+        cells = []
+        for cell in words:
+            parts += (gap, cell)
+            length += len(gap) + len(cell)
+            cells.append([Piece(length - len(cell), length, cell)])
+            gap = _CELL_GAP
+        placed.append(Block(block.kind, cells, block.depth, block.label, block.is_header, block.page))
+    return "".join(parts), placed
+
+
+def to_units(blocks: Iterable[Block], text: str, source: str, title: str | None = None) -> list[Unit]:
+    units: list[Unit] = []
+    headings: list[tuple[int, str]] = [(0, title)] if title else []
+    open_items: list[tuple[int, Unit]] = []
+    lead_in: Unit | None = None
+    header: list[str] = []
+    for block in blocks:
+        if (unit := _flatten(block, text)) is None:
+            continue
+        unit.id, unit.source = len(units), source
+        if block.kind == "heading":
+            headings = [*(each for each in headings if each[0] < block.depth), (block.depth, unit.text)]
+        unit.headings = [name for _, name in headings]
+        if block.kind == "item":
+            parent = _parent_item(open_items, block.depth, unit) or lead_in
+            unit.depth, unit.parent = len(open_items), parent.id if parent else None
+            limits.check(unit.depth, limits.MAX_LIST_DEPTH, "levels of nested lists", source)
+        elif block.kind == "row":
+            if block.depth == 0:
+                header = block.cell_words() if block.is_header or _names_columns(block) else []
+            unit.header = header if block.depth else []
+            unit.parent = lead_in.id if lead_in else None
+        elif not (open_items and unit.text.lower().strip(" ,:") in ("or", "and")):
+            lead_in, open_items = unit, []
+        units.append(unit)
+    return units
+
+
+def _parent_item(open_items: list[tuple[int, Unit]], depth: int, item: Unit) -> Unit | None:
+    """Updates the chain of open items. In a flat list, an item ending in a colon owns those after it."""
+    while open_items and open_items[-1][0] >= depth:
+        level, above = open_items[-1]
+        if level == depth and above.text.endswith(":") and above.label == "" and not item.text.endswith(":"):
+            break
+        open_items.pop()
+    if open_items and open_items[-1][0] < depth:  # it has a real sub-list, so it adopts no siblings
+        open_items[-1] = (open_items[-1][0], open_items[-1][1].model_copy(update={"text": ""}))
+    parent = open_items[-1][1] if open_items else None
+    open_items.append((depth, item))
+    return parent
+
+
+def _names_columns(row: Block) -> bool:
+    return not any(re.match(r"[£$€]?[0-9][0-9,.]*(?:%| [a-z]+)?$", cell) for cell in row.cell_words()[1:])
+
+
+def _flatten(block: Block, document: str) -> Unit | None:
+    parts: list[str] = []
+    edits: list[tuple[int, int, int, int]] = []
+    cells: list[tuple[int, int]] = []
+    first = last = length = 0
+
+    def add(words: str, start: int, end: int) -> None:
+        nonlocal length, last
+        if len(words) != end - start:
+            edits.append((length, length + len(words), start - first, end - first))
+        parts.append(words)
+        length, last = length + len(words), end
+
+    for cell in block.cells:
+        gap, opened = _CELL_GAP, None
+        for piece in cell:
+            literal = len(piece.words) == piece.end - piece.start
+            for run in _RUN.finditer(piece.words):
+                if run[1]:
+                    gap = gap or " "
+                    continue
+                start, end = (piece.start + run.start(), piece.start + run.end()) if literal else piece[:2]
+                if parts:
+                    add(gap, last, max(start, last))
+                else:
+                    first = last = start
+                opened, gap = length if opened is None else opened, ""
+                add(run[0], last, end)
+        cells.append((length if opened is None else opened, length))
+    if not parts:
+        return None
+    text, raw = "".join(parts), document[first:last]
+    return Unit(
+        kind=block.kind,
+        text=text,
+        start=first,
+        raw=None if raw == text else raw,
+        edits=edits,
+        depth=block.depth if block.kind == "heading" else 0,
+        label=block.label,
+        cells=cells if block.kind == "row" else [],
+        page=block.page,
+    )
