@@ -59,7 +59,9 @@ _LABEL = re.compile(
     r"|paragraph|schedule|rule|zone|act|no\.|any|each|which|this|that|the)|§|#|[a-z]-|[0-9][:/]) ?$",
     re.IGNORECASE,
 )
-_NOT_A_NOUN = r"or|and|but|to|in|on|at|of|for|by|with|if|when|who|so|now|next|last|this|is|are|was|the|an?|i|you"
+_NOT_A_NOUN = (
+    r"or|and|but|to|in|on|at|of|for|by|with|if|when|who|so|now|next|last|this|is|are|was|the|an?|i|you"
+)
 _NOUN = re.compile(rf" (?!(?:{_NOT_A_NOUN})\b)[a-z][a-z-]+", re.IGNORECASE)
 
 _BEFORE = {
@@ -119,7 +121,9 @@ def _figures(text: str) -> Iterator[Quantity]:
         elif match["times"]:
             times = 1 if match[0].lower() == "once" else 2
             yield Quantity("count", times, times, unit="times", **at)
-        elif match["sign"] or match["unit"] or not (_LABEL.search(before) or text[end:].startswith(" of the")):
+        elif (
+            match["sign"] or match["unit"] or not (_LABEL.search(before) or text[end:].startswith(" of the"))
+        ):
             yield _amount(match, before, at)
 
 
@@ -149,7 +153,9 @@ def _amount(match: re.Match[str], before: str, at: dict[str, Any]) -> Quantity:
 def _with_period(quantity: Quantity, text: str) -> Quantity:
     if quantity.kind in ("date", "age"):
         return quantity
-    if (per := _PER.match(text, quantity.end)) and not re.search(r"\b(?:for|than|over|least|within)\b", per[0]):
+    if (per := _PER.match(text, quantity.end)) and not re.search(
+        r"\b(?:for|than|over|least|within)\b", per[0]
+    ):
         return replace(quantity, per=per[1].lower().replace("annum", "year"), end=per.end())
     nearby = re.split(r"[;,] | and ", text[max(quantity.start - 50, 0) : quantity.start])[-1]
     if periodic := _PERIODIC.search(nearby + text[quantity.start : quantity.end + 12]):

@@ -15,13 +15,17 @@ class Outcome(BaseModel):
     answers: list[Answer] = []
     ruled_out: list[Answer] = []
     next_question: str | None = None
+    next_condition: str | None = None
 
 
 def known_values(conditions: Sequence[Condition]) -> dict[str, bool]:
     return {each.id: each.verdict == "satisfied" for each in conditions if each.verdict != "not_mentioned"}
 
 
-def decide(candidates: Sequence[Answer], conditions: Sequence[Condition]) -> Outcome:
+def decide(
+    candidates: Sequence[Answer], conditions: Sequence[Condition], asked: Sequence[str] = ()
+) -> Outcome:
+    """`asked` are conditions that the person could not settle, so they are not asked again."""
     known, outcome, influence = known_values(conditions), Outcome(), dict[str, float]()
     for candidate in candidates:
         if candidate.rule is None:
@@ -34,8 +38,8 @@ def decide(candidates: Sequence[Answer], conditions: Sequence[Condition]) -> Out
             influence[name] = influence.get(name, 0) + weight
     if outcome.ruled_out and not outcome.answers:
         return _all_refuted(outcome.ruled_out)
-    if influence:
-        decisive = max(influence, key=lambda name: round(influence[name], 12))
+    if open_names := [name for name in influence if name not in asked]:
+        decisive = outcome.next_condition = max(open_names, key=lambda name: round(influence[name], 12))
         outcome.next_question = next(each.question for each in conditions if each.id == decisive)
     return outcome
 

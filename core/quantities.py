@@ -33,6 +33,12 @@ class Quantity:
     def scaled(self, low: Fraction, high: Fraction) -> "Quantity":
         return replace(self, low=self.low * low, high=self.high * high)
 
+    def complement(self) -> "Quantity":
+        """Everything else, for a range that has one end."""
+        if self.low == -math.inf:
+            return replace(self, low=self.high, low_open=not self.high_open, high=math.inf, high_open=False)
+        return replace(self, high=self.low, high_open=not self.low_open, low=-math.inf, low_open=False)
+
     def or_more(self) -> "Quantity":
         return replace(self, high=math.inf, bounded=True)
 

@@ -1,5 +1,6 @@
 """The numbered pieces of a document, and exact quotes from them."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -76,11 +77,20 @@ class Unit(BaseModel):
         if len(self.header) != len(self.cells) or not self.cells:
             return self.text
         values = (self.text[start:end] for start, end in self.cells)
-        return "; ".join(f"{name}: {value}".lstrip(": ") for name, value in zip(self.header, values, strict=True))
+        return "; ".join(
+            f"{name}: {value}".lstrip(": ") for name, value in zip(self.header, values, strict=True)
+        )
 
 
 def word_count(units: Iterable[Unit]) -> int:
     return sum(len(unit.text.split()) for unit in units)
+
+
+def fingerprint(units: Iterable[Unit]) -> bytes:
+    digest = hashlib.sha256()
+    for unit in units:
+        digest.update(unit.model_dump_json().encode())
+    return digest.digest()
 
 
 def children_of(units: Sequence[Unit]) -> dict[int, list[Unit]]:

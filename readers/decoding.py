@@ -49,5 +49,7 @@ def _encoding(data: bytes, source: str) -> str:
     if len(re.findall(r"[^\x00-\x7f\ufffd]", readable)) >= readable.count("\ufffd"):
         return "utf-8"  # damaged, or mixed with another encoding: a guess would corrupt the rest
     if sum(byte > 127 for byte in sample) > 0.3 * len(sample):
-        raise InputError(f"{source} is binary, or in an encoding that cannot be told. Save it again as UTF-8.")
+        raise InputError(
+            f"{source} is binary, or in an encoding that cannot be told. Save it again as UTF-8."
+        )
     return "cp1252"

@@ -25,7 +25,9 @@ def docx_blocks(data: bytes, source: str) -> list[Block]:
             size = sum(member.file_size for member in archive.infolist())
         limits.check(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked", source)
         document = docx.Document(io.BytesIO(data))
-        parts = [each.target_part for each in document.part.rels.values() if each.reltype.endswith("/numbering")]
+        parts = [
+            each.target_part for each in document.part.rels.values() if each.reltype.endswith("/numbering")
+        ]
         reader = _Reader(document.styles.element, _Numbering(parts[0].element if parts else None))
         return list(reader.blocks(document.element.body))
     except InputError:
@@ -112,7 +114,9 @@ class _Reader:
             if len(cells) == 1 and not above:  # a box around ordinary text
                 yield from self.blocks(cells[0])
                 continue
-            merged = [_value(cell, "tcPr/vMerge") in ("", "continue") and len(above) == len(cells) for cell in cells]
+            merged = [
+                _value(cell, "tcPr/vMerge") in ("", "continue") and len(above) == len(cells) for cell in cells
+            ]
             words = [above[n] if merged[n] else _words(cell) for n, cell in enumerate(cells)]
             yield loose_block("row", words, number if above else 0)
             above = words
@@ -139,7 +143,9 @@ class _Reader:
         outline, named = inherited("pPr/outlineLvl"), re.search(r"heading ([1-9])|^title", names)
         runs = [run for run in paragraph.iter(f"{W}r") if _words(run).strip()]
         if named or (outline and outline != "9"):
-            block = loose_block("heading", [words], (int(named[1] or 0) if named else int(outline or 0) + 1) + 1)
+            block = loose_block(
+                "heading", [words], (int(named[1] or 0) if named else int(outline or 0) + 1) + 1
+            )
         elif looks_like_heading(words) and all(_value(run, "rPr/b") in ("", "1", "true") for run in runs):
             block = loose_block("heading", [words], 11 + (definition is not None))
         elif definition is not None and _value(definition, "numFmt") != "none":

@@ -27,6 +27,8 @@ class Loaded:
     text: str
     units: list[Unit]
     warnings: list[str] = field(default_factory=list)
+    extracted: bool = False
+    """The text was drawn out of another format, so its structure is only in `units`."""
 
 
 def read_file(path: Path) -> Loaded:
@@ -37,9 +39,13 @@ def read_file(path: Path) -> Loaded:
     elif data.startswith(b"PK\x03\x04"):
         blocks = docx_blocks(data, source)
     elif data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf")) or suffix in _UNSUPPORTED:
-        raise InputError(f"{source} is encrypted, or in a format that is not read. Save it as plain DOCX or PDF.")
+        raise InputError(
+            f"{source} is encrypted, or in a format that is not read. Save it as plain DOCX or PDF."
+        )
     elif suffix in (".pdf", ".docx"):
-        raise InputError(f"{source} is not a {suffix[1:].upper()} file. Give it its real extension, or save it again.")
+        raise InputError(
+            f"{source} is not a {suffix[1:].upper()} file. Give it its real extension, or save it again."
+        )
     else:
         text = decode(data, source)
         if suffix not in HTML_SUFFIXES and (suffix in (".md", ".markdown") or not looks_like_html(text)):
@@ -48,7 +54,7 @@ def read_file(path: Path) -> Loaded:
         blocks = html_blocks(text, source)
     text, blocks = extract(blocks)
     limits.check(len(text), limits.MAX_CHARACTERS, "characters", source)
-    return _not_empty(Loaded(source, text, to_units(blocks, text, source), warnings))
+    return _not_empty(Loaded(source, text, to_units(blocks, text, source), warnings, extracted=True))
 
 
 def read_folder(folder: Path) -> tuple[list[Loaded], list[str]]:
@@ -87,7 +93,9 @@ def _bytes(path: Path, source: str) -> bytes:
     except FileNotFoundError as error:
         raise InputError(f"{source} does not exist. Check the path.") from error
     except OSError as error:
-        raise InputError(f"{source} cannot be opened ({error.strerror}). Check its path and permissions.") from error
+        raise InputError(
+            f"{source} cannot be opened ({error.strerror}). Check its path and permissions."
+        ) from error
     limits.check(len(data), limits.MAX_FILE_BYTES, "bytes", source)
     if not data.strip():
         raise InputError(f"{source} is empty. Pass a document with text in it.")

@@ -13,7 +13,20 @@ _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "me
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "iframe", "nav", "select", "del", "s"}
 _UNSEEN |= {"dialog", "textarea", "label", "strike"}
 _AROUND_CONTENT = {"header", "footer", "aside"}
-_BREAKS = {"p", "div", "section", "article", "main", "blockquote", "pre", "dd", "dl", "details", "figure", "hr"}
+_BREAKS = {
+    "p",
+    "div",
+    "section",
+    "article",
+    "main",
+    "blockquote",
+    "pre",
+    "dd",
+    "dl",
+    "details",
+    "figure",
+    "hr",
+}
 _BREAKS |= {"body", "caption", "figcaption", "address", "form", "fieldset", *_AROUND_CONTENT}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary": 7}
 # An opening tag closes these, unless one of the second set comes first.
@@ -27,7 +40,9 @@ _FURNITURE = re.compile(
     r"cookie[-_]?(?:banner|consent|notice|bar|message|popup)|consent[-_]?(?:banner|manager)|breadcrumb"
     r"|skip[-_]?link|visually-?hidden|sr-only|(?:^| )(?:hidden|d-none|navbar|nav|menu|sidebar|cookies?)(?: |$)"
 )
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])")
+_HIDING_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])"
+)
 _ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "complementary"}
 
 
@@ -137,7 +152,9 @@ class _Reader(HTMLParser):
             if self._open[index].tag == tag:
                 hidden = self._open[index].hidden
                 del self._open[index:]
-                if not hidden and (tag in _BREAKS or tag in _HEADINGS or tag in ("li", "tr", "ul", "ol", "table")):
+                if not hidden and (
+                    tag in _BREAKS or tag in _HEADINGS or tag in ("li", "tr", "ul", "ol", "table")
+                ):
                     within = self._open[-1].within
                     self._boundary(inside=tag != "tr" and (within == "tr" or bool(within and tag in _BREAKS)))
                 return
@@ -203,7 +220,9 @@ class _Reader(HTMLParser):
     def _add(self, length: int, words: str) -> None:
         if not self._open[-1].hidden and (self._block or words.strip()):
             start = self._base + self._position()
-            (self._block or self._start(Block("paragraph"))).cells[-1].append(Piece(start, start + length, words))
+            (self._block or self._start(Block("paragraph"))).cells[-1].append(
+                Piece(start, start + length, words)
+            )
 
     def _position(self) -> int:
         line, column = self.getpos()

@@ -81,7 +81,9 @@ def _heading(text: str, starts: list[int], level: int, markup: str) -> Iterator[
         start, end = len(line) - len(line.lstrip().lstrip("#")), len(line.rstrip().rstrip("#"))
         yield Block("heading", [inline_pieces(text, starts[0] + start, starts[0] + max(start, end))], level)
         return
-    lines = [read_line(text, a, b, after_blank=a == starts[0]) for a, b in zip(starts, starts[1:-1], strict=False)]
+    lines = [
+        read_line(text, a, b, after_blank=a == starts[0]) for a, b in zip(starts, starts[1:-1], strict=False)
+    ]
     if len(lines) > 1 or lines[0].marker in ("-", "*") or lines[0].words.endswith("."):
         yield from _outline(lines, text)  # the dashes below are a rule, not an underline
     else:

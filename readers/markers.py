@@ -30,7 +30,9 @@ class Nesting:
         levels = self._levels
         # Numbers are often aligned on their right, so their style says more than their indent.
         tolerance = self._tolerance * (1 if style in ("-", "◦") else 2.5)
-        same = [n for n, level in enumerate(levels) if level[1] == style and abs(level[0] - indent) <= tolerance]
+        same = [
+            n for n, level in enumerate(levels) if level[1] == style and abs(level[0] - indent) <= tolerance
+        ]
         if same:
             del levels[same[-1] :]
         while levels and not same and levels[-1][0] > indent + self._tolerance:
@@ -55,9 +57,16 @@ class Nesting:
 def looks_like_heading(line: str) -> bool:
     """A short line with no stop that names a topic and does not state a rule."""
     words = line.split()
-    if not 0 < len(words) <= 10 or line[-1] in ".,;:!" or not line[0].isupper() or re.search(r"[£$€|]|: ", line):
+    if (
+        not 0 < len(words) <= 10
+        or line[-1] in ".,;:!"
+        or not line[0].isupper()
+        or re.search(r"[£$€|]|: ", line)
+    ):
         return False
     if re.match(r"(?:who|what|when|where|why|how)\b", line, re.IGNORECASE) or line.isupper():
         return True
-    statement = r"\b(?:you|we|must|can|may|will|is|are|has|have|if|unless|should)\b|\b(?:and|or|the|an?|of|to|for)$"
+    statement = (
+        r"\b(?:you|we|must|can|may|will|is|are|has|have|if|unless|should)\b|\b(?:and|or|the|an?|of|to|for)$"
+    )
     return not re.search(statement, line, re.IGNORECASE)

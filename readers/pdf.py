@@ -13,7 +13,9 @@ from onlyif.readers.pdf_layout import Line, Word, layout_blocks
 
 _PDFIUM = threading.Lock()  # the library is not thread-safe
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")
-_LIGATURES = str.maketrans({"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\ufffe": "-", "\x02": "-"})
+_LIGATURES = str.maketrans(
+    {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\ufffe": "-", "\x02": "-"}
+)
 
 
 def pdf_blocks(data: bytes, source: str) -> tuple[list[Block], list[str]]:
@@ -44,14 +46,18 @@ def _read_page(pdf: Any, number: int) -> tuple[list[Line], bool]:
     text_page = page.get_textpage()
     text = text_page.get_text_range()
     if len(text) != text_page.count_chars():  # boxes are looked up by character
-        text = "".join(chr(raw.FPDFText_GetUnicode(text_page, n) or 32) for n in range(text_page.count_chars()))
+        text = "".join(
+            chr(raw.FPDFText_GetUnicode(text_page, n) or 32) for n in range(text_page.count_chars())
+        )
     lines: list[Line] = []
     x, y = ctypes.c_double(), ctypes.c_double()
     for found in _WORD.finditer(re.sub("[\ud800-\udfff]", "\ufffd", text)):
         raw.FPDFText_GetCharOrigin(text_page, found.start(), x, y)
         right = text_page.get_charbox(found.end() - 1, loose=True)[2]
         if not lines or abs(lines[-1].y - y.value) > 0.6 * lines[-1].size:
-            lines.append(Line(number + 1, y.value, y.value / page.get_height(), *_type(text_page, found.start())))
+            lines.append(
+                Line(number + 1, y.value, y.value / page.get_height(), *_type(text_page, found.start()))
+            )
         elif len(lines[-1].words) == 1:  # a bullet has a font of its own
             lines[-1].size, lines[-1].bold = _type(text_page, found.start())
         elif lines[-1].bold:

@@ -76,7 +76,9 @@ def _without_running_text(pages: list[list[Line]]) -> list[Line]:
         found = key(line)
         numbered = found and re.fullmatch(r"(?:page )?-? ?#(?: ?(?:/|of) ?#)? ?-?|\w+://\S+ #/#", found[0])
         in_contents = re.search(r"\.{5} ?[0-9]+$", line.text)
-        return bool(numbered or in_contents) or (found is not None and seen[found] >= max(2, 0.4 * len(pages)))
+        return bool(numbered or in_contents) or (
+            found is not None and seen[found] >= max(2, 0.4 * len(pages))
+        )
 
     return [line for page in pages for line in page if not is_running(line)]
 
@@ -103,7 +105,9 @@ class _Layout:
         opening, above, line = self._lines[first], self._lines[index - 1], self._lines[index]
         if abs(line.size - above.size) > 0.12 * above.size or (above.bold and opening.bold and not line.bold):
             return False
-        was_full = above.words[-1].right + 1.3 * (line.words[0].right - line.left) + 2 * line.size > self._right
+        was_full = (
+            above.words[-1].right + 1.3 * (line.words[0].right - line.left) + 2 * line.size > self._right
+        )
         closed = above.text.endswith((".", ":", ";", "?", "!", "; or", "; and"))
         marker = MARKER.match(line.text)
         if marker and (marker["bullet"] or closed or not was_full or MARKER.match(opening.text)):
@@ -156,7 +160,9 @@ class _Layout:
             for cell, run in zip(rows[-1][1], runs, strict=True):
                 cell += [run] if run else []
             end += 1
-        blocks = [loose_block("row", [self._joined(cell) for cell in row], n) for n, (_, row) in enumerate(rows)]
+        blocks = [
+            loose_block("row", [self._joined(cell) for cell in row], n) for n, (_, row) in enumerate(rows)
+        ]
         for block, (page, _) in zip(blocks, rows, strict=True):
             block.page = page
         return (blocks, end) if len(blocks) > 1 else ([], index + 1)
@@ -167,7 +173,8 @@ class _Layout:
             if broken := re.search(r"(\w+)-$", text[-40:]):
                 head, tail = broken[1].lower(), line.split()[0].lower().strip(".,;:()")
                 compound = f"{head}-{tail}" in self._vocabulary or (
-                    head + tail not in self._vocabulary and (head in self._vocabulary or head in ("self", "non"))
+                    head + tail not in self._vocabulary
+                    and (head in self._vocabulary or head in ("self", "non"))
                 )
                 text = (text if compound or not line[0].islower() else text[:-1]) + line
             else:
@@ -179,7 +186,10 @@ def _cut(line: Line, columns: list[Word]) -> list[str] | None:
     """The line's words under each column, or None if they run across columns as prose does."""
     runs = line.columns()
     if len(runs) == len(columns):
-        aligned = all(run.left < column.right and run.right > column.left for run, column in zip(runs, columns, strict=True))
+        aligned = all(
+            run.left < column.right and run.right > column.left
+            for run, column in zip(runs, columns, strict=True)
+        )
         return [run.text for run in runs] if aligned else None
     cells = [""] * len(columns)
     for word, before in zip(line.words, [None, *line.words], strict=False):

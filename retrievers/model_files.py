@@ -55,7 +55,11 @@ def fetch(model: str, filename: str) -> Path:
         if isinstance(cached := try_to_load_from_cache(model, filename), str):
             return Path(cached)
         return Path(hf_hub_download(model, filename))
-    except (errors.HFValidationError, errors.RepositoryNotFoundError, errors.RemoteEntryNotFoundError) as error:
+    except (
+        errors.HFValidationError,
+        errors.RepositoryNotFoundError,
+        errors.RemoteEntryNotFoundError,
+    ) as error:
         raise InputError(
             f"Unknown model {model!r}: it is neither a folder nor a Hugging Face model with {filename}. "
             "Check the name, for example local:google/flan-t5-large."

@@ -47,7 +47,9 @@ def _convert(model: str, folder: Path) -> None:
     norm(encoder.layernorm_embedding, "embeddings")
     for index, layer in enumerate(encoder.layer):
         at = f"encoder.layer.{index}"
-        linear(layer.self_attention.linear[0], *(f"{at}.attention.self.{x}" for x in ("query", "key", "value")))
+        linear(
+            layer.self_attention.linear[0], *(f"{at}.attention.self.{x}" for x in ("query", "key", "value"))
+        )
         linear(layer.self_attention.linear[1], f"{at}.attention.output.dense")
         norm(layer.self_attention.layer_norm, f"{at}.attention.output")
         linear(layer.ffn.linear_0, f"{at}.intermediate.dense")

@@ -62,7 +62,9 @@ def _fill_stack(stack: Any, side: str, weights: Weights, distance: np.int32) -> 
     embeddings.weight = weights("shared.weight")
     stack.layer_norm.gamma = weights(f"{side}.final_layer_norm.weight")
     position_bias = weights(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
-    for index, layer in enumerate(tqdm(stack.layer, desc=f"Converting the {side}", leave=False, disable=None)):
+    for index, layer in enumerate(
+        tqdm(stack.layer, desc=f"Converting the {side}", leave=False, disable=None)
+    ):
         at = f"{side}.block.{index}.layer"
         _fill_attention(layer.self_attention, weights, f"{at}.0", "SelfAttention", ("qkv", "o"))
         layer.self_attention.relative_attention_bias = position_bias

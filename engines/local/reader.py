@@ -16,7 +16,15 @@ DEFAULT_MODEL = "google/flan-t5-base"
 BATCH_TOKENS = 1024
 # Symbols that T5's vocabulary lacks.
 SPELLED_OUT = str.maketrans(
-    {"<": " less than ", "≤": " at most ", "≥": " at least ", "~": " about ", "{": "(", "}": ")", "¥": " yen "}
+    {
+        "<": " less than ",
+        "≤": " at most ",
+        "≥": " at least ",
+        "~": " about ",
+        "{": "(",
+        "}": ")",
+        "¥": " yen ",
+    }
 )
 
 
@@ -58,7 +66,9 @@ class Reader:
 
     def write(self, prompts: Sequence[str], max_tokens: int = 32) -> list[Written]:
         sources = [self._tokens(prompt) for prompt in prompts]
-        results = self._translate(sources, max_decoding_length=max_tokens, return_scores=True, length_penalty=0)
+        results = self._translate(
+            sources, max_decoding_length=max_tokens, return_scores=True, length_penalty=0
+        )
         written = []
         for source, result in zip(sources, results, strict=True):
             ids = [self._tokenizer.token_to_id(token) or 0 for token in result.hypotheses[0]]

@@ -1,0 +1,129 @@
+"""Asking a question, and the graph that answers it."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import Checkpointer
+from pydantic import ValidationError
+
+from onlyif.core.errors import InputError
+from onlyif.core.recent import Recent
+from onlyif.core.result import Result
+from onlyif.documents import Documents, load
+from onlyif.engines.choice import Model, engine_for
+from onlyif.engines.protocol import Task, Variant
+from onlyif.graphs.assembly import Compiled, assemble
+from onlyif.nodes.schemas import GContext, Request
+from onlyif.nodes.state import Setup
+
+_graphs: Recent[tuple[object, ...], Compiled] = Recent(16)
+
+
+def build_graph(
+    *,
+    model: Model = None,
+    checkpointer: Checkpointer = None,
+    method: str = "auto",
+    embeddings: Embeddings | None = None,
+) -> Compiled:
+    """The compiled graph. It takes `{"documents", "question", ...}` and gives `{"result": ...}`."""
+    engine_for(model)  # a wrong name fails here, not at the first question
+    return assemble(Setup(method, model, embeddings), checkpointer)
+
+
+def ask(
+    documents: Documents | BaseRetriever,
+    question: str,
+    *,
+    scenario: str = "",
+    facts: Mapping[str, bool] | None = None,
+    method: str = "auto",
+    model: Model = None,
+    task: Task | None = None,
+    variant: Variant | None = None,
+    g_context: GContext | None = None,
+    embeddings: Embeddings | None = None,
+    config: RunnableConfig | None = None,
+) -> Result:
+    """Answers a question from the documents, with the conditions that the answer rests on.
+
+    Raises `InputError` for input that cannot be used, and `ModelError` when a model fails.
+    """
+    request = make_request(
+        question=question, scenario=scenario, facts=facts, task=task, variant=variant, g_context=g_context
+    )
+    return run(Setup(method, model, embeddings), documents, request, config)
+
+
+async def aask(
+    documents: Documents | BaseRetriever,
+    question: str,
+    *,
+    scenario: str = "",
+    facts: Mapping[str, bool] | None = None,
+    method: str = "auto",
+    model: Model = None,
+    task: Task | None = None,
+    variant: Variant | None = None,
+    g_context: GContext | None = None,
+    embeddings: Embeddings | None = None,
+    config: RunnableConfig | None = None,
+) -> Result:
+    """`ask`, without blocking the event loop."""
+    request = make_request(
+        question=question, scenario=scenario, facts=facts, task=task, variant=variant, g_context=g_context
+    )
+    graph = await asyncio.to_thread(_graph, Setup(method, model, embeddings))
+    if isinstance(documents, BaseRetriever):
+        if not (documents := await documents.ainvoke(_query(request), config)):
+            return _nothing_retrieved(request, method)
+    loaded, warnings = await asyncio.to_thread(load, documents)
+    return _result(await graph.ainvoke(_input(request, loaded), config), warnings)
+
+
+def run(
+    setup: Setup, documents: Documents | BaseRetriever, request: Request, config: RunnableConfig | None = None
+) -> Result:
+    graph = _graph(setup)
+    if isinstance(documents, BaseRetriever):
+        if not (documents := documents.invoke(_query(request), config)):
+            return _nothing_retrieved(request, setup.method)
+    loaded, warnings = load(documents)
+    return _result(graph.invoke(_input(request, loaded), config), warnings)
+
+
+def make_request(**fields: object) -> Request:
+    try:
+        return Request.model_validate(fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"{' '.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+
+
+def _graph(setup: Setup) -> Compiled:
+    key = (setup.method, engine_for(setup.model), id(setup.embeddings), setup.ablation, setup.model is None)
+    return _graphs.get(key, lambda: assemble(setup))
+
+
+def _query(request: Request) -> str:
+    return f"{request.question}\n{request.scenario}".strip()
+
+
+def _nothing_retrieved(request: Request, method: str) -> Result:
+    warnings = ["The retriever returned no documents."]
+    return Result(question=request.question, method=method, status="not_covered", warnings=warnings)
+
+
+def _input(request: Request, loaded: list[dict[str, Any]]) -> dict[str, Any]:
+    documents = [{key: value for key, value in each.items() if key != "metadata"} for each in loaded]
+    return {"documents": documents, **request.model_dump()}
+
+
+def _result(output: dict[str, Any], warnings: list[str]) -> Result:
+    result = Result.model_validate(output["result"])
+    result.warnings[:0] = warnings
+    return result

@@ -1,0 +1,63 @@
+"""Turns what callers pass as documents into the graph's input. Files are opened here, never in a graph."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from langchain_core.documents import Document
+
+from onlyif.core.errors import InputError
+from onlyif.readers.files import SUFFIXES, Loaded, read_file, read_folder
+
+Source = str | os.PathLike[str] | Document
+Documents = Source | Sequence[Source]
+
+_FILE_NAME = re.compile(
+    rf"(?:\S+|(?:[~.]{{0,2}}/|[A-Z]:\\)[^\n]+|(?:\S+ ){{1,3}}\S+)(?:{'|'.join(map(re.escape, SUFFIXES))})|[~.]{{0,2}}/\S*",
+    re.I,
+)
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The text of a file as onlyif reads it: what a quote's `start` and `end` point into."""
+    return read_file(Path(path).expanduser()).text
+
+
+def load(documents: Documents) -> tuple[list[dict[str, Any]], list[str]]:
+    """The graph's `documents`, each with the caller's `metadata`, and warnings."""
+    loaded: list[dict[str, Any]] = []
+    warnings: list[str] = []
+    for each in documents if isinstance(documents, list | tuple) else [documents]:
+        if isinstance(each, os.PathLike):
+            path = Path(each).expanduser()
+            files, skipped = read_folder(path) if os.path.isdir(path) else ([read_file(path)], [])  # noqa: PTH112
+            seen = {document.get("source") for document in loaded}
+            loaded += (_from_file(file) for file in files if file.source not in seen)
+            warnings += [*skipped, *(warning for file in files for warning in file.warnings)]
+        elif isinstance(each, Document):
+            named = {
+                key: str(value)
+                for key in ("source", "title")
+                if (value := each.metadata.get(key)) is not None
+            }
+            loaded.append({"text": each.page_content, "metadata": each.metadata, **named})
+        elif not isinstance(each, str):
+            raise InputError(
+                f"A document cannot be a {type(each).__name__}. Pass a Path, a str of text or a Document."
+            )
+        elif len(each) < 300 and _FILE_NAME.fullmatch(each.strip()):
+            raise InputError(
+                f"{each!r} looks like a file name, but a str is read as text. Pass Path({each!r})."
+            )
+        else:
+            loaded.append({"text": each})
+    return loaded, warnings
+
+
+def _from_file(file: Loaded) -> dict[str, Any]:
+    if not file.extracted:
+        return {"text": file.text, "source": file.source, "format": "markdown"}
+    units = [unit.model_dump(mode="json", exclude_defaults=True) for unit in file.units]
+    return {"text": file.text, "source": file.source, "units": units}

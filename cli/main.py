@@ -1,0 +1,35 @@
+"""The `onlyif` command. Each subcommand imports the library only when it runs."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from onlyif.cli.ask import ask
+from onlyif.cli.cache import cache
+from onlyif.core.errors import InputError, OnlyIfError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # not every terminal can draw the tree
+        try:
+            return super().invoke(ctx)
+        except OnlyIfError as error:
+            from onlyif.views.summary import one_line
+
+            click.echo(f"Error: {one_line(str(error))}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="onlyif")
+def main() -> None:
+    """Ask a document full of rules: get the answer, the conditions it rests on, and the quotes."""
+
+
+main.add_command(ask)
+main.add_command(cache)

@@ -1,0 +1,174 @@
+"""The engine for any LangChain chat model."""
+
+from collections.abc import Mapping, Sequence
+
+from langchain_core.language_models import BaseChatModel
+
+from onlyif.core.questions import is_yes_no
+from onlyif.core.quoting import Passage, locate
+from onlyif.core.result import Answer, Condition
+from onlyif.core.units import Unit, outline
+from onlyif.engines.chat import replies
+from onlyif.engines.chat.caller import Caller
+from onlyif.engines.chat.checks import checked_answers, checked_finding, checked_rulebook, worked_out
+from onlyif.engines.local.provisions import clauses_of, read_provisions
+from onlyif.engines.protocol import Baseline, Citation, FactLink, Finding, Inquiry, Reading, Rulebook, Variant
+from onlyif.prompts import conditions as chain
+from onlyif.prompts import evidence as e2g
+from onlyif.prompts.examples import examples
+
+MAX_PROPOSED = 40
+
+
+def _citations(cited: Sequence[replies.Cited]) -> list[Citation]:
+    return [Citation(each.quote, each.unit) for each in cited]
+
+
+class ChatEngine:
+    context_words = 3000
+
+    def __init__(self, model: BaseChatModel) -> None:
+        self._ask = Caller(model).ask
+
+    def limits(self, text: str) -> list[str]:
+        return []
+
+    def suggest(self, units: Sequence[Unit], inquiry: Inquiry, reading: Reading | None) -> list[Answer]:
+        if is_yes_no(inquiry.question):
+            return [Answer(text="yes")]  # `identify` settles the polarity, and whether it is covered at all
+        found = (reading or self.generate(units, Inquiry(inquiry.question), [])).answers
+        return [
+            Answer(text=text, quote=(passage := locate(text, units)) and passage.quote()) for text in found
+        ]
+
+    def identify(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook:
+        proposed = [
+            f"[{clause.passage.unit.id}] {clause.text}"
+            for each in read_provisions(units)
+            for clause in clauses_of(each)
+        ]
+        given = {
+            "document": outline(units, numbered=True),
+            "question": question,
+            "candidates": [candidate.text for candidate in candidates],
+            "proposed": proposed[:MAX_PROPOSED],
+        }
+        return self._ask(
+            chain.IDENTIFY,
+            given,
+            replies.Identified,
+            lambda reply: checked_rulebook(reply, units, question),
+            examples("identify"),
+        )
+
+    def summarise(self, text: str) -> str:
+        return self._ask(chain.SUMMARISE, {"text": text}, replies.Summary, lambda reply: reply.summary)
+
+    def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
+        keys, texts = sorted(facts), {each.id: each.text for each in conditions}
+
+        def accept(reply: replies.Linked) -> list[FactLink]:
+            if any(link.condition not in texts or not 0 <= link.fact < len(keys) for link in reply.links):
+                raise ValueError("a link names a fact or a condition that was not given")
+            return [FactLink(keys[link.fact], link.condition, link.holds) for link in reply.links]
+
+        given = {
+            "conditions": texts,
+            "facts": [{"fact": n, "text": key, "is": facts[key]} for n, key in enumerate(keys)],
+        }
+        return self._ask(chain.LINK_FACTS, given, replies.Linked, accept)
+
+    def verify(self, condition: Condition, inquiry: Inquiry) -> Finding:
+        given = {
+            "context": condition.context,
+            "condition": condition.text,
+            "question": inquiry.question,
+            "situation": inquiry.scenario,
+        }
+        return self._ask(
+            chain.VERIFY,
+            given,
+            replies.Verified,
+            lambda reply: checked_finding(reply, condition, inquiry),
+            examples("verify"),
+        )
+
+    def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
+        def accept(reply: replies.Generated) -> Reading:
+            return Reading(
+                checked_answers(reply.answers, inquiry), _citations(reply.evidence), reply.reasoning
+            )
+
+        given = {
+            "document": outline(units, numbered=True),
+            "question": inquiry.question,
+            "situation": inquiry.scenario,
+            "conditions": [f"{each.text} {each.verdict}" for each in conditions],
+        }
+        return self._ask(chain.GENERATE, given, replies.Generated, accept, examples("generate"))
+
+    def interpret(self, rule: str, conditions: Sequence[Condition]) -> bool | None:
+        given = {"rule": rule, "verdicts": {each.id: each.verdict for each in conditions}}
+        return self._ask(chain.INTERPRET, given, replies.Interpreted, lambda reply: reply.value)
+
+    def e_step(self, units: Sequence[Unit], inquiry: Inquiry, variant: Variant) -> Reading:
+        whole = [Passage(unit, 0, len(unit.text)) for unit in units]
+        return self._explained(e2g.E_STEP, _titled(whole), whole, inquiry, variant)
+
+    def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
+        if isinstance(context, str):
+            return self._explained(e2g.G_STEP, context, [], inquiry, variant)
+        return self._explained(e2g.G_STEP, _titled(context), context, inquiry, variant)
+
+    def _explained(
+        self, step: str, context: str, passages: Sequence[Passage], inquiry: Inquiry, variant: Variant
+    ) -> Reading:
+        def accept(reply: replies.Explained | replies.Worked) -> Reading:
+            computed = (
+                worked_out(reply.calculation, passages)
+                if isinstance(reply, replies.Worked) and inquiry.task == "qa"
+                else None
+            )
+            answers = (
+                [computed]
+                if computed and not is_yes_no(inquiry.question)
+                else checked_answers(reply.answers, inquiry)
+            )
+            return Reading(answers, _citations(reply.evidence), reply.explanation)
+
+        instruction = f"{e2g.TASKS[inquiry.task]}\n{e2g.VARIANTS[variant]}\n{step}"
+        given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
+        if variant == "pro":
+            return self._ask(instruction, given, replies.Worked, accept)
+        return self._ask(instruction, given, replies.Explained, accept)
+
+    def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading:
+        def accept(reply: replies.Direct | replies.Reasoned) -> Reading:
+            reasoning = reply.reasoning if isinstance(reply, replies.Reasoned) else None
+            return Reading(
+                checked_answers(reply.answers, inquiry),
+                _citations(reply.evidence),
+                reasoning,
+                _citations(reply.open_conditions),
+            )
+
+        instruction = f"{e2g.TASKS[inquiry.task]}\n{e2g.BASELINES[method]}"
+        context = _titled([Passage(unit, 0, len(unit.text)) for unit in units])
+        given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
+        if method == "direct":
+            return self._ask(instruction, given, replies.Direct, accept)
+        return self._ask(instruction, given, replies.Reasoned, accept)
+
+
+def _titled(passages: Sequence[Passage]) -> str:
+    """Numbered lines, under a title wherever the section changes."""
+    lines, section = [], None
+    for passage in passages:
+        unit = passage.unit
+        if unit.section != section and unit.section and unit.kind != "heading":
+            lines.append(f"# {unit.section}")
+        section = unit.section
+        lines.append(
+            outline([unit], numbered=True) if passage.text == unit.text else f"[{unit.id}] {passage.text}"
+        )
+    return "\n".join(lines)

@@ -1,0 +1,60 @@
+"""Reads each task's answer from a context."""
+
+import re
+
+from onlyif.core.questions import is_yes_no, split_options
+from onlyif.core.quoting import find_words
+from onlyif.core.sentences import sentences
+from onlyif.engines.local.calculation import calculate
+from onlyif.engines.local.reader import Reader
+from onlyif.engines.protocol import Inquiry, Reading
+from onlyif.prompts import local as prompts
+
+SCENARIO_WORDS = 120
+
+
+def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool = False) -> Reading:
+    scenario = " ".join(inquiry.scenario.split()[:SCENARIO_WORDS])
+    question = f"{scenario} {inquiry.question}".strip()
+    if inquiry.task == "multiple_choice":
+        asked, options = split_options(question)
+        shares = reader.choose([prompts.lettered_choice(context, asked, options)], list(options))[0]
+        return Reading([list(options)[shares.index(max(shares))]])
+    if inquiry.task == "fact_verification":
+        yes, no, _ = reader.choose(
+            [prompts.entailment(context, inquiry.question)], prompts.ENTAILMENT_OPTIONS
+        )[0]
+        return Reading(["SUPPORTS" if yes > no else "REFUTES"])
+    if inquiry.task in ("dialogue", "long_form"):
+        prompt = prompts.next_turn if inquiry.task == "dialogue" else prompts.long_answer
+        return Reading([text for text, _ in reader.write([prompt(context, question)], 96) if text])
+    if is_yes_no(inquiry.question):
+        yes, no = reader.choose([prompts.yes_or_no(context, question)], ("yes", "no"))[0]
+        return Reading(["yes" if yes > no else "no"])
+
+    def look_up(questions: list[str]) -> list[str]:
+        return [text for text, _ in reader.write([prompts.short_answer(context, each) for each in questions])]
+
+    if compute and (worked := calculate(inquiry.question, context, look_up)):
+        return Reading([worked[0]], explanation=worked[1])
+    answer = look_up([inquiry.question])[0]
+    return Reading([_as_written(answer, context)] if answer else [])
+
+
+def reason_then_answer(reader: Reader, context: str, inquiry: Inquiry) -> Reading:
+    question = f"{inquiry.scenario} {inquiry.question}".strip()
+    reasoning = reader.write([prompts.reasoning(context, question)], 96)[0].text
+    steps = " ".join(step for step in sentences(reasoning) if not re.search(r"(?i)\banswer\b", step))
+    reading = read_answer(reader, f"{context}\n{steps}", inquiry)
+    return Reading(reading.answers, explanation=reasoning)
+
+
+def _as_written(answer: str, context: str) -> str:
+    """The context's own spelling: the reader drops characters that its vocabulary lacks."""
+    if span := find_words(answer, context):
+        return context[slice(*span)]
+    loose = r"[^\x00-\x7f]{0,2}\s?".join(
+        re.escape(character) for character in answer if not character.isspace()
+    )
+    found = re.search(rf"[^\x00-\x7f\s]?{loose}[^\x00-\x7f\s]?", context, re.IGNORECASE)
+    return found[0] if found else answer

@@ -1,0 +1,204 @@
+"""Splits the words of a condition at "and" and "or" into clauses that stand alone."""
+
+import re
+from dataclasses import dataclass, field
+
+from onlyif.core.figures import find_quantities
+from onlyif.core.quoting import Passage
+from onlyif.core.rules import Operator, Rule, join, negate
+from onlyif.core.sentences import trim
+from onlyif.engines.local.grammar.lexicon import CUES, WORDS
+from onlyif.engines.local.grammar.wording import affirmative, as_fact, lower_first, sentence, singular
+from onlyif.engines.local.grammar.words import (
+    AUXILIARIES,
+    BE,
+    HAVE,
+    bare,
+    expand,
+    is_clause,
+    is_participle,
+    meaning,
+    opens_with_verb,
+    verb_position,
+)
+
+_JOINT = re.compile(
+    r"[,;]? (?P<word>and/or|and|or|but|nor)(?: (?:if|that|who|when|where|also|either))? |[,;] ", re.I
+)
+_ASIDE = re.compile(
+    rf"\([^()]*\)|(?:,| [-–—])? (?:{CUES['example'].pattern}|even (?:if|though|when)|whether|regardless)\b.*|, which .*"
+    r"| [-–—] .*|\b(?:he or she|his or her|you (?:or|and) your \w+|one or more|terms and conditions|on or \w+)",
+    re.IGNORECASE,
+)
+_STATE = re.compile(
+    r"(?:aged|over|under|at least|between|not|able|unable|responsible|resident|pregnant|[a-z-]+(?:ing|ed))\b"
+)
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A draft condition. Two with the same wording are the same condition."""
+
+    text: str
+    passage: Passage = field(compare=False)
+
+
+def masked(text: str) -> str:
+    """The text with asides and quantities blanked, so that their "and", "or" and "if" split nothing."""
+    for start, end in [(each.start, each.end) for each in find_quantities(text)]:
+        text = text[:start] + re.sub(r"\W", "_", text[start:end]) + text[end:]
+    return _ASIDE.sub(lambda aside: aside[0][0] + "_" * (len(aside[0]) - 1), text)
+
+
+def part(passage: Passage, start: int, end: int | None = None) -> Passage:
+    last = passage.end if end is None else passage.start + end
+    return Passage(passage.unit, *trim(passage.unit.text, passage.start + start, last, ",;:.–—-"))
+
+
+def split_conditions(
+    passage: Passage, stem: str = "", *, topic: str = "", nouns: bool = True
+) -> Rule[Clause]:
+    """`stem` completes a fragment ("you are"); `topic` is what "it" means; `nouns` splits "A, B or C" too."""
+    pieces = clause_pieces(passage, stem, nouns)
+    rules: list[Rule[Clause]] = []
+    for index, (_, piece, text) in enumerate(pieces):
+        text, negated = affirmative(as_fact(text))
+        clause = Clause(sentence(_resolve(text, topic)), piece)
+        rules.append(negate(clause) if negated else clause)
+        if (
+            negated
+            and index
+            and pieces[index][0] == "or"
+            and not affirmative(f"you {piece.text}")[1]
+            and not is_clause(piece.text)
+        ):
+            pieces[index] = ("and", piece, text)  # "not A or B" denies both
+    return _combine([word for word, _, _ in pieces], rules, passage.text)
+
+
+def complete(stem: str, fragment: str) -> str:
+    """A whole clause from a list's stem and one of its entries."""
+    fragment = re.sub(r"(?i)^(?:either|both|if|that|when|where|who) ", "", fragment)
+    if is_clause(fragment) and (
+        len(stem.split()) < 4 or bare(fragment.split()[0]) in ("you", "they", "your")
+    ):
+        return lower_first(fragment)
+    words = expand(stem).split() or ["you"]
+    position = verb_position(words)
+    if position is None and not opens_with_verb(fragment):
+        words.append("are" if bare(words[-1]) in ("you", "they") else "is")
+    elif position is not None and bare(fragment.split()[0]) in AUXILIARIES and bare(words[-1]) in BE:
+        words = words[:position]
+    return f"{' '.join(words)} {singular(fragment) if bare(words[-1]) in BE else lower_first(fragment)}"
+
+
+def clause_pieces(passage: Passage, stem: str, nouns: bool) -> list[tuple[str, Passage, str]]:
+    """Each piece with the word that joins it to the one before, and its full wording."""
+    joints = list(_JOINT.finditer(masked(passage.text)))
+    pieces: list[tuple[str, Passage, str]] = []
+    start, word, prefix = 0, "", stem
+    for index, joint in enumerate(joints):
+        left = part(passage, start, joint.start())
+        end = joints[index + 1].start() if index + 1 < len(joints) else None
+        right = part(passage, joint.end(), end)
+        later = [each["word"] for each in joints[index:] if each["word"]]
+        if not (left.text and right.text and later):
+            continue
+        whole = complete(prefix, left.text)
+        in_series = not joint["word"] or (bool(pieces) and not word)
+        inherited = _inherited(whole, right.text, later[0].lower(), in_series=in_series, nouns=nouns)
+        if (
+            inherited is None
+            and joint["word"]
+            and is_clause(part(passage, joint.end()).text)
+            and is_clause(whole)
+        ):
+            inherited = "" if bare(right.text.split()[0]) in ("you", "your") else None
+        if inherited is not None:
+            pieces.append((word, left, whole))
+            start, word, prefix = joint.end(), (joint["word"] or "").lower(), inherited
+    last = part(passage, start)
+    return [*pieces, (word, last, complete(prefix, last.text or passage.text))]
+
+
+def _inherited(left: str, right: str, conjunction: str, *, in_series: bool, nouns: bool) -> str | None:
+    """The words that `right` borrows from the clause before it, or None if it is no condition itself."""
+    words = expand(left).split()
+    position = verb_position(words)
+    if position is None or len(words) == position + 1 and not is_clause(right) and len(right.split()) > 2:
+        return None
+    if is_clause(right):
+        return ""
+    verbs = position + 1
+    while verbs < len(words) and words[verbs] in AUXILIARIES | WORDS["adverbs"] | {"not", "been", "never"}:
+        verbs += 1
+    if must := CUES["must"].match(" ".join(words[position:])):
+        verbs = max(verbs, position + len(must[0].split()) + 1)
+    first, helpers = bare(right.split()[0]), {bare(word) for word in words[position:verbs]}
+    copular = bool(helpers & BE)
+    if opens_with_verb(right) and not (copular and is_participle(first) and len(right.split()) < 3):
+        if len(right.split()) == 1 or not meaning(" ".join(words[verbs:])) or words[-2:-1] == ["to"]:
+            return None  # "live and work here": the verbs share what follows
+        shares_helper = (
+            is_participle(first) and first not in AUXILIARIES and (helpers & HAVE or "been" in helpers)
+        )
+        if shares_helper or (conjunction != "and" and "not" in helpers and first not in AUXILIARIES):
+            return " ".join(words[:verbs])
+        return " ".join(
+            words[:position] + (must[0].split() if must and first not in AUXILIARIES - {"be", "have"} else [])
+        )
+    if first == "not" or (
+        copular and (_STATE.match(right) or find_quantities(right)[:1]) and conjunction in ("and", "but")
+    ):
+        return " ".join(word for word in words[:verbs] if word != "not") if copular else None
+    if not nouns or not meaning(right):
+        return None
+    return _before_noun(words, verbs, right, in_series=in_series, copular=copular)
+
+
+def _before_noun(words: list[str], verbs: int, right: str, *, in_series: bool, copular: bool) -> str | None:
+    first, tail = bare(right.split()[0]), [bare(word) for word in words[verbs:]]
+    if first in WORDS["prepositions"]:
+        if first in tail:
+            return " ".join(words[: verbs + tail.index(first)])
+        return " ".join(words[:verbs]) if copular else None
+    if copular and len(tail) <= 3 and _STATE.match(right) and len(right.split()) <= 2:
+        return " ".join(words[:verbs])
+    if not in_series and first not in WORDS["determiners"]:
+        return None
+    marks = [n for n, word in enumerate(tail) if word in WORDS["prepositions"] - {"of"}]
+    if first in WORDS["determiners"]:
+        alike = {"a", "an"} if first in ("a", "an") else {first}
+        marks = [n - 1 for n, word in enumerate(tail) if word in alike][: 1 if copular else None] or marks
+    return " ".join(
+        words[: verbs + (marks[-1] + 1 if marks else bool(tail) and not copular and is_participle(tail[0]))]
+    )
+
+
+def _combine(words: list[str], rules: list[Rule[Clause]], text: str) -> Rule[Clause]:
+    """Commas take the next conjunction. Of "and" and "or", the one set off by punctuation binds loosest."""
+    operators: list[Operator] = []
+    for word in reversed(words[1:]):
+        operators.insert(
+            0, operators[0] if not word and operators else "or" if "or" in word and word != "nor" else "and"
+        )
+    loose: Operator = (
+        "or" if re.search(r"[,;] or | or if ", text) and not re.search(r"[,;] and |either", text) else "and"
+    )
+    groups = [[rules[0]]]
+    for operator, rule in zip(operators, rules[1:], strict=True):
+        groups.append([rule]) if operator == loose else groups[-1].append(rule)
+    return join(loose, (join("and" if loose == "or" else "or", group) for group in groups))
+
+
+def _resolve(text: str, topic: str) -> str:
+    if not topic:
+        return text
+    if text.lower().startswith("its "):
+        return f"{topic}'s {text[4:]}"
+    names_its_own = re.search(r"\b(?:the|your|a|an) \w+.* it\b", text)
+    return (
+        text
+        if names_its_own
+        else re.sub(r"\b[Ii]t\b(?! is (?:\w+ ){1,2}(?:to|that)\b)", topic, text, count=1)
+    )

@@ -1,0 +1,182 @@
+"""Which provisions speak of the outcome that a question asks about."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from onlyif.core.units import Unit
+from onlyif.engines.local.grammar.lexicon import CUES, WORDS
+from onlyif.engines.local.grammar.words import GENERIC, expand, is_addressee, lemma, meaning, term, topic
+from onlyif.engines.local.polarity import asks_of_a_duty
+from onlyif.engines.local.provisions import Provision
+from onlyif.retrievers import ranker
+from onlyif.retrievers.embeddings import similarity
+from onlyif.retrievers.expansion import referred_headings
+from onlyif.retrievers.lexical import STOP_WORDS
+
+RELATED = 0.3
+SAME_OUTCOME = 0.7
+RERANKED = 10
+
+
+def own_terms(text: str) -> frozenset[str]:
+    return topic(" ".join(word for word in text.split() if not is_addressee(word)))
+
+
+def is_covered(question: str, units: Sequence[Unit]) -> bool:
+    asked = own_terms(question)
+    text = " ".join(dict.fromkeys(words for unit in units for words in (*unit.headings, unit.text)))
+    if not asked:
+        return True
+    if not asked & meaning(text):
+        return max(similarity(question, unit.text) for unit in units) >= RELATED
+    return not _names_another_kind(question, text)
+
+
+def _names_another_kind(question: str, text: str) -> bool:
+    """ "A car loan", asked of a page that has only ever "a cycle loan"."""
+    known = meaning(text)
+    for kind, noun in _compounds(question):
+        if term(kind) in known or term(noun) not in known:
+            continue
+        others = {other for other, same in _compounds(text) if term(same) == term(noun)} - set(
+            re.findall(r"\w+", question.lower())
+        )
+        if others and all(similarity(kind, other) < 0.5 for other in others):
+            return True
+    return False
+
+
+def _compounds(text: str) -> list[tuple[str, str]]:
+    found = []
+    for phrase in re.findall(r"\b(?:an?|the) ((?:[a-z-]+ ?){2,3})", expand(text).lower()):
+        words = []
+        for word in phrase.split():
+            if (
+                word in STOP_WORDS
+                or word in WORDS["prepositions"]
+                or (lemma(word) and word.endswith(("ed", "s")) and words)
+            ):
+                break
+            words.append(word)
+        found += [pair for pair in pairwise(words) if term(pair[0]) not in GENERIC][-1:]
+    return found
+
+
+def about_the_question(provisions: Sequence[Provision], question: str) -> list[Provision]:
+    """The provision nearest to the question, and those that share its outcome, in document order."""
+    ruling = [each for each in provisions if not CUES["advice"].match(each.outcome)]
+    if not ruling:
+        return []
+    anchor = _anchor(ruling, question)
+    asked = own_terms(question)
+    shared = asked & own_terms(anchor.outcome)
+    known = asked | own_terms(anchor.outcome) | meaning(" ".join(anchor.passage.unit.headings))
+    scope = _scope(anchor, ruling)
+
+    def shares_outcome(provision: Provision) -> bool:
+        if provision is anchor or CUES["otherwise"].match(provision.passage.text):
+            return True
+        if provision.demand is not None and not asks_of_a_duty(question):
+            return True
+        own = own_terms(provision.outcome)
+        if own <= known:
+            return bool(own & asked or not own or CUES["entitlement"].search(provision.outcome))
+        if shared and len(shared & own) >= 0.66 * len(shared):
+            return True
+        return (
+            not shared - own
+            and similarity(provision.outcome, anchor.outcome) >= SAME_OUTCOME
+            or _refers_back(provision)
+        )
+
+    return [each for each in scope if shares_outcome(each)]
+
+
+def _refers_back(provision: Provision) -> bool:
+    return bool(
+        re.search(
+            r"(?i)^(?:however, |but )?(?:this|these|it|the (?:rule|exemption|offer))\b.*\b(?:appl|available|cover)",
+            provision.outcome,
+        )
+    )
+
+
+def _scope(anchor: Provision, provisions: Sequence[Provision]) -> list[Provision]:
+    """The anchor's section, the sections it refers to, and neighbours that only say who is or is not eligible."""
+    home = anchor.passage.unit
+    names = list(dict.fromkeys(each.passage.unit.section or "" for each in provisions))
+    referred = referred_headings(
+        " ".join(each.text for each in provisions if each.passage.unit.headings == home.headings), names
+    )
+    known = meaning(" ".join([*home.headings, anchor.outcome]))
+
+    def within(unit: Unit) -> bool:
+        if unit.document != home.document:
+            return False
+        if unit.headings == home.headings or unit.section in referred:
+            return True
+        related = (
+            unit.headings[:-1] in (home.headings, home.headings[:-1]) or unit.headings == home.headings[:-1]
+        )
+        heading = re.sub(
+            r"(?i)\b(?:exceptions?|exclusions?|exemptions?|restrictions?|excluded|exempt)\b",
+            "eligible",
+            unit.section or "",
+        )
+        return (
+            related
+            and bool(
+                CUES["eligibility"].search(heading)
+                or re.search(r"(?i)can ?not|can['’]t|not covered", heading)
+            )
+            and topic(heading) <= known
+        )
+
+    return [each for each in provisions if within(each.passage.unit)]
+
+
+def _anchor(provisions: Sequence[Provision], question: str) -> Provision:
+    asked, everything = own_terms(question), meaning(question)
+    several_sections = (
+        len({(each.passage.unit.document, *each.passage.unit.headings) for each in provisions}) > 1
+    )
+    wants_eligibility = re.search(
+        r"(?i)\b(?:eligib|qualif|entitle)|\b(?:can|could|will|may|do) \w+(?: \w+)? (?:get|claim|apply|receive)",
+        question,
+    )
+
+    def score(provision: Provision) -> float:
+        own, headings = own_terms(provision.outcome), " ".join(provision.passage.unit.headings)
+        in_outcome, in_headings = asked & own, asked & meaning(headings)
+        elsewhere = asked & meaning(provision.text) - in_outcome - in_headings
+        covered = (
+            len(in_outcome)
+            + 0.8 * len(in_headings - in_outcome)
+            + (1 if provision.enumerates else 0.6) * len(elsewhere)
+        )
+        foreign = len(own - asked - meaning(headings))
+        same_frame = bool(
+            CUES["obligation"].search(provision.outcome) or CUES["relief"].search(provision.outcome)
+        ) == asks_of_a_duty(question)
+        return (
+            covered / max(len(asked), 1)
+            - 0.04 * min(foreign, 6)
+            + 0.3 * (provision.rule is not None)
+            + 0.1 * (provision.demand is not None)
+            + 0.1 * bool(provision.entries)
+            + 0.1 * same_frame
+            + 0.1 * bool(everything & meaning(provision.outcome) & GENERIC)
+            + 0.2
+            * bool(
+                wants_eligibility
+                and CUES["eligibility"].search(f"{provision.passage.unit.section} {provision.outcome}")
+            )
+        )
+
+    scored = sorted(((score(each), -n, each) for n, each in enumerate(provisions)), reverse=True)[:RERANKED]
+    if not several_sections:
+        return scored[0][2]
+    passages = [f"{' / '.join(each.passage.unit.headings)}: {each.text[:400]}" for _, _, each in scored]
+    logits = ranker.relevance(question, passages)
+    return max(zip(scored, logits, strict=True), key=lambda pair: pair[0][0] + 0.05 * pair[1])[0][2]

@@ -1,0 +1,97 @@
+"""Candidate answers to a question that asks for a span, and the conditions of each."""
+
+import re
+from collections.abc import Sequence
+
+from onlyif.core.figures import find_quantities
+from onlyif.core.quoting import Passage, find_words, locate
+from onlyif.core.result import Answer
+from onlyif.core.rules import leaves
+from onlyif.core.units import Unit, children_of
+from onlyif.engines.local.grammar.words import meaning
+from onlyif.engines.local.provisions import Provision, first_sentence
+from onlyif.engines.local.tiers import tier_sets, wanted_kinds, with_default
+from onlyif.engines.local.yes_no import Draft
+from onlyif.engines.protocol import Reading
+
+MAX_LISTED = 10
+
+
+def candidate_spans(units: Sequence[Unit], question: str, reading: Reading) -> list[Answer]:
+    """The span that was read, with its rivals if it is one tier of several or one entry of a list."""
+    if not reading.answers:
+        return []
+    found = _find(reading, units)
+    if found is None:
+        return [Answer(text=reading.answers[0])]
+    for tiers in tier_sets(units, question):
+        if any(_holds_same_figure(tier.value, found) for tier in tiers):
+            return [Answer(text=tier.value.text, quote=tier.value.quote()) for tier in tiers]
+    siblings = children_of(units).get(found.unit.parent or -1, []) if found.unit.kind == "item" else []
+    if (
+        1 < len(siblings) <= MAX_LISTED
+        and not wanted_kinds(question)
+        and re.search(r"(?i)\b(?:what|which|how (?:do|can))\b", question)
+    ):
+        entries = [_head(first_sentence(item)) for item in siblings if item.kind == "item"]
+        return [Answer(text=entry.text, quote=entry.quote()) for entry in entries]
+    return [Answer(text=found.text, quote=found.quote())]
+
+
+def span_rules(
+    units: Sequence[Unit], provisions: Sequence[Provision], question: str, candidates: Sequence[Answer]
+) -> list[Draft]:
+    tiers = [tier for group in tier_sets(units, question) for tier in with_default(group)]
+    drafts = []
+    for candidate in candidates:
+        passage = _passage(candidate, units)
+        rule = next((tier.rule for tier in tiers if tier.value.quote() == candidate.quote), None)
+        for provision in provisions if rule is None and passage else ():
+            if (
+                passage
+                and provision.rule is not None
+                and not provision.entries
+                and _overlap(provision.passage, passage)
+            ):
+                in_outcome = not any(_overlap(clause.passage, passage) for clause in leaves(provision.rule))
+                rule = provision.rule if in_outcome else None
+        drafts.append(Draft(candidate.text, rule, passage))
+    return drafts
+
+
+def _find(reading: Reading, units: Sequence[Unit]) -> Passage | None:
+    for citation in reading.citations:
+        cited = locate(citation.words, units, citation.unit)
+        if cited and (span := find_words(reading.answers[0], cited.text)):
+            return Passage(cited.unit, cited.start + span[0], cited.start + span[1])
+    return locate(reading.answers[0], units)
+
+
+def _passage(candidate: Answer, units: Sequence[Unit]) -> Passage | None:
+    quote = candidate.quote
+    homes = [
+        unit
+        for unit in units
+        if quote and unit.source == quote.source and unit.start <= quote.start < unit.end
+    ]
+    return locate(candidate.text, homes)
+
+
+def _head(entry: Passage) -> Passage:
+    """An entry without its aside or its proviso."""
+    aside = re.search(r" [-–—] |,? (?:if|for example|such as)\b| \(", entry.text)
+    return Passage(entry.unit, entry.start, entry.start + aside.start()) if aside else entry
+
+
+def _overlap(first: Passage, second: Passage) -> bool:
+    return first.unit.id == second.unit.id and first.start < second.end and second.start < first.end
+
+
+def _holds_same_figure(value: Passage, found: Passage) -> bool:
+    if value.unit.id != found.unit.id:
+        return False
+    return (
+        value.unit.kind != "paragraph"
+        or _overlap(value, found)
+        or bool(find_quantities(found.text) and meaning(value.text) & meaning(found.text))
+    )

@@ -1,0 +1,110 @@
+"""The rule behind a yes/no question, from the provisions that bear on it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from onlyif.core.quoting import Passage
+from onlyif.core.rules import Rule, join, leaves, negate
+from onlyif.engines.local.grammar.clauses import Clause
+from onlyif.engines.local.grammar.lexicon import CUES
+from onlyif.engines.local.grammar.words import is_negated, lemma
+from onlyif.engines.local.polarity import asks_of_a_duty, says_yes
+from onlyif.engines.local.provisions import Provision
+from onlyif.engines.local.relevance import about_the_question, own_terms
+
+
+class Draft(NamedTuple):
+    answer: str
+    rule: Rule[Clause] | None
+    passage: Passage | None
+
+
+class _Ruling(NamedTuple):
+    yes: bool
+    rule: Rule[Clause]
+    necessary: bool
+    provision: Provision
+
+
+def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
+    relevant = about_the_question(provisions, question)
+    rulings = [ruling for each in relevant if (ruling := _ruling(each, question, alone=len(relevant) == 1))]
+    if personal := [each for each in rulings if not each.provision.enumerates]:
+        # A list of things is part of the rule only if the question is about one of them, or about "this".
+        rulings = [
+            each for each in rulings if not each.provision.enumerates or _names_an_entry(question, each)
+        ]
+        rulings = rulings or personal
+    if not rulings:
+        return None
+    if asks_of_a_duty(question) or CUES["relief"].search(question) or CUES["loss"].search(question):
+        lead = rulings[0].yes
+    else:
+        plain = (each for each in relevant if each.rule is None and each.demand is None)
+        lead = any(each.yes for each in rulings) or any(
+            CUES["entitlement"].search(each.outcome) and says_yes(each.outcome, question) for each in plain
+        )
+    return Draft("yes" if lead else "no", _assemble(rulings, lead), rulings[0].provision.passage)
+
+
+def _names_an_entry(question: str, ruling: _Ruling) -> bool:
+    asked = own_terms(question) - own_terms(ruling.provision.outcome)
+    return bool(re.search(r"\b(?:this|these)\b", question)) or any(
+        asked & own_terms(clause.passage.text) for clause in leaves(ruling.rule)
+    )
+
+
+def _ruling(provision: Provision, question: str, *, alone: bool) -> _Ruling | None:
+    rule, demand = provision.rule, provision.demand
+    if demand is not None and not _asks_about(provision, question):
+        if is_negated(provision.outcome) and "must" not in provision.outcome:
+            return None  # "you do not need to ..." requires nothing
+        if not alone and all(_is_procedure(clause) for clause in leaves(demand)):
+            return None
+        # "If you rent, you must have consent" binds only those who rent.
+        return _Ruling(True, demand if rule is None else join("or", [negate(rule), demand]), True, provision)
+    if rule is None and demand is not None and provision.entries:
+        rule = demand
+    if rule is None:
+        return None
+    return _Ruling(says_yes(provision.outcome, question), rule, provision.necessary, provision)
+
+
+def _asks_about(provision: Provision, question: str) -> bool:
+    """Whether the "must" is itself what is asked, and not a requirement of it."""
+    shared = own_terms(provision.outcome) & own_terms(question)
+    if asks_of_a_duty(question) or CUES["relief"].search(question):
+        return bool(shared) or provision.rule is not None
+    return False
+
+
+def _is_procedure(clause: Clause) -> bool:
+    words = clause.text.split()
+    return len(words) > 1 and words[0] == "You" and bool(CUES["procedure"].fullmatch(lemma(words[1]) or ""))
+
+
+def _assemble(rulings: Sequence[_Ruling], lead: bool) -> Rule[Clause]:
+    """Any way in, every requirement, and no exclusion. An exception amends the provision before it."""
+    ways: list[Rule[Clause]] = []
+    hurdles: list[Rule[Clause]] = []
+    after_exclusion = False
+    for ruling in rulings:
+        text = ruling.provision.passage.text
+        if ruling.yes != lead:
+            hurdles.append(negate(ruling.rule))
+        elif (
+            hurdles
+            and (after_exclusion or not ways)
+            and CUES["exception"].search(text)
+            and not ruling.necessary
+        ):
+            hurdles[-1] = join("or", [hurdles[-1], ruling.rule])
+        elif ruling.necessary:
+            hurdles.append(ruling.rule)
+        elif hurdles and not ways and re.search(r"\balso\b", text):
+            hurdles = [join("or", [join("and", hurdles), ruling.rule])]
+        else:
+            ways.append(ruling.rule)
+        after_exclusion = ruling.yes != lead
+    return join("and", [*([join("or", ways)] if ways else []), *hurdles])

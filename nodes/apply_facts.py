@@ -1,0 +1,43 @@
+"""Settles the conditions that `facts` speak of. Facts outrank the scenario."""
+
+import re
+
+from onlyif.core.errors import InputError
+from onlyif.engines.protocol import FactLink, Finding
+from onlyif.nodes.state import Json, Setup, Work, conditions_of
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").strip(" .?").split())
+
+
+def apply_facts(state: Work, setup: Setup) -> Json:
+    facts: dict[str, bool] = dict(sorted((state["request"]["facts"] or {}).items()))
+    conditions = conditions_of(state)
+    ids = {_plain(name): each.id for each in conditions for name in (each.question, each.text, each.id)}
+    links = [FactLink(fact, ids[_plain(fact)], value) for fact, value in facts.items() if _plain(fact) in ids]
+    free = {fact: value for fact, value in facts.items() if _plain(fact) not in ids}
+    for fact in free:
+        if re.fullmatch(r"c[0-9]+", _plain(fact)):
+            known = ", ".join(each.id for each in conditions) or "none"
+            raise InputError(f"There is no condition {fact}. This rule's conditions are: {known}.")
+    if free and conditions:
+        links += setup.engine.link_facts(free, conditions)
+
+    linked = {link.fact for link in links}
+    warnings = [
+        f'The fact "{fact}" bears on no condition, so it decided nothing.'
+        for fact in facts
+        if fact not in linked
+    ]
+    findings = {}
+    for condition in conditions:
+        deciding = [link for link in links if link.condition == condition.id and link.holds is not None]
+        because = "; ".join(f"{link.fact} {'Yes' if facts[link.fact] else 'No'}" for link in deciding)
+        if len({link.holds for link in deciding}) > 1:
+            warnings.append(f"These facts conflict on {condition.id}, so they decided nothing: {because}.")
+            findings[condition.id] = Finding().model_dump()
+        elif deciding:
+            verdict = "satisfied" if deciding[0].holds else "contradicted"
+            findings[condition.id] = {"verdict": verdict, "because": because}
+    return {"findings": findings, "warnings": {"apply_facts": warnings}}

@@ -1,0 +1,65 @@
+"""Gathers the state into a `Result`."""
+
+import time
+from collections.abc import Sequence
+
+from onlyif.core.outcome import Outcome
+from onlyif.core.quoting import Passage, find_words
+from onlyif.core.result import Answer, Result, Status
+from onlyif.core.units import Quote
+from onlyif.core.usage import Usage
+from onlyif.engines.protocol import Reading
+from onlyif.nodes.readings import reading_of
+from onlyif.nodes.state import Json, Setup, Work, conditions_of, evidence_of
+
+UNGROUNDED = "The model's answer has no evidence in the documents, so it is only given as provisional."
+
+
+def report(state: Work, setup: Setup) -> Json:
+    reading, evidence, conditions = reading_of(state) or Reading([]), evidence_of(state), conditions_of(state)
+    if state["outcome"] is None:
+        outcome = Outcome(answers=[Answer(text=text) for text in reading.answers if evidence])
+    else:
+        outcome = Outcome.model_validate(state["outcome"])
+    for answer in outcome.answers:
+        answer.quote = answer.quote or _support(answer.text, evidence)
+    if setup.method in ("auto", "conditions") and not setup.ablation:
+        outcome.answers = [answer for answer in outcome.answers if answer.quote or answer.rule]
+    answers = outcome.answers
+    status: Status = (
+        "conditional" if any(each.missing for each in answers) else "answered" if answers else "not_covered"
+    )
+    is_guess = bool(reading.answers) and not evidence and not answers
+    decided_by_rule = any(answer.rule for answer in answers) and setup.method in ("auto", "conditions")
+    quotes = [passage.quote() for passage in evidence] or [answer.quote for answer in answers if answer.quote]
+    warnings = [warning for stage in state["warnings"].values() for warning in stage] + [
+        UNGROUNDED
+    ] * is_guess
+    result = Result(
+        question=state["request"]["question"],
+        method=setup.method,
+        status=status,
+        answers=answers,
+        ruled_out=outcome.ruled_out,
+        conditions=conditions,
+        evidence=quotes or [each.quote for each in conditions] if answers else [],
+        # The reading was made before the rule was solved, and may argue for another answer.
+        explanation=None if decided_by_rule or not answers else reading.explanation,
+        provisional="; ".join(reading.answers) if is_guess else None,
+        route=state["route"],
+        next_question=outcome.next_question,
+        usage=_usage(state),
+        warnings=list(dict.fromkeys(warnings)),
+    )
+    return {"result": result.model_dump(mode="json")}
+
+
+def _support(answer: str, evidence: Sequence[Passage]) -> Quote | None:
+    holding = (passage for passage in evidence if find_words(answer, passage.text))
+    return next(holding, evidence[0]).quote() if evidence else None
+
+
+def _usage(state: Work) -> Usage:
+    counts = ("model_calls", "input_tokens", "output_tokens")
+    totals = {name: sum(stage[name] for stage in state["usage"].values()) for name in counts}
+    return Usage(**totals, seconds=round(time.time() - state["started"], 3))

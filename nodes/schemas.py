@@ -1,0 +1,53 @@
+"""What goes into a graph and what comes out. Nothing here names a file, a model or a host."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, StrictBool
+
+from onlyif.core.units import Unit
+from onlyif.engines.protocol import Task, Variant
+from onlyif.readers.text import Format
+
+GContext = Literal["evidence", "evidence_and_original", "provisional", "adaptive"]
+
+MAX_QUESTION = 10_000
+MAX_SCENARIO = 20_000
+MAX_FACTS = 500
+
+
+def _encodable(text: str) -> str:
+    """Lone surrogates, as undecodable bytes become, are replaced one for one."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+Text = Annotated[str, AfterValidator(_encodable)]
+
+
+class DocumentInput(BaseModel):
+    text: Text
+    source: Text | None = None
+    title: Text | None = None
+    format: Format | None = None
+    units: list[Unit] | None = Field(None, description="Ready-made units, as a file's reader gives them.")
+
+
+class Request(BaseModel):
+    question: Text = Field(description="What to ask of the documents.")
+    scenario: Text = Field("", description="The situation of the person asking, in their own words.")
+    facts: dict[Text, StrictBool] | None = Field(
+        None, description="True or false, by free text or a condition's id."
+    )
+    interactive: bool = Field(False, description="Pause to ask for what is missing. Needs a checkpointer.")
+    task: Task | None = Field(None, description="Inferred where left out.")
+    variant: Variant | None = Field(None, description="Forces E2G-base or E2G-Pro.")
+    g_context: GContext | None = Field(
+        None, description="What the G-step reads. Chosen by task where left out."
+    )
+
+
+class GraphInput(Request):
+    documents: list[Text | DocumentInput] = Field(description="Text, Markdown or HTML. Never a path.")
+
+
+class GraphOutput(BaseModel):
+    result: dict[str, Any]

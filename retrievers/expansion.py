@@ -1,0 +1,106 @@
+"""Grows hits into whole rules, within a budget of words."""
+
+import re
+from collections.abc import Sequence
+
+from onlyif.core.units import Unit, word_count
+from onlyif.retrievers.chunks import Chunk
+from onlyif.retrievers.lexical import BM25
+
+HITS_CONSIDERED = 60
+_QUALIFIES = re.compile(
+    r"(?:however|but|except|unless|otherwise|this (?:does|will) ?n[o'’]t|you(?:['’]re| are) not|you (?:can ?not|can['’]t"
+    r"|will not|won['’]t|do not|don['’]t)|(?:\w+ ){1,3}(?:also|still)|everyone else|in addition)\b"
+    r"|[^.]{0,80}\b(?:not (?:be )?(?:eligible|entitled|qualify|apply|covered)|excluded)\b",
+    re.IGNORECASE,
+)
+_REFERENCE = re.compile(
+    r"\b(?:see|refer to|(?:described|listed|defined|set out|given) (?:in|under)|(?:conditions|rules|criteria) in"
+    r"|subject to)(?: also)?(?: the)?(?: section| clause| paragraph)? ?[\"“‘']?([^.,;:)\"”’]{1,60}(?:\.[0-9]+)*)",
+    re.IGNORECASE,
+)
+
+
+def referred_headings(text: str, headings: Sequence[str]) -> list[str]:
+    """The headings that a text points to, as in "see Eligibility" or "see section 4"."""
+    found = []
+    for reference in _REFERENCE.finditer(text):
+        target = f"{reference[1].lower()} "
+        for heading in headings:
+            number, name = re.findall(r"^(?:section )?([0-9.]*)\s*(.*)", heading.lower())[0]
+            if any(part and target.startswith(f"{part} ") for part in (number.rstrip("."), name.rstrip("?"))):
+                found.append(heading)
+    return found
+
+
+def rule_around(chunks: Sequence[Chunk], hit: int) -> list[int]:
+    """The hit, the rule that it qualifies, the exceptions that follow, and any section it refers to."""
+
+    def qualifies_previous(number: int) -> bool:
+        if not 0 < number < len(chunks) or chunks[number].section != chunks[number - 1].section:
+            return False
+        return bool(_QUALIFIES.match(chunks[number].units[0].text))
+
+    first = last = hit
+    while qualifies_previous(first):
+        first -= 1
+    while qualifies_previous(last + 1):
+        last += 1
+    numbers = list(range(first, last + 1))
+    text = " ".join(chunks[number].body for number in numbers)
+    if _REFERENCE.search(text):
+        document = chunks[hit].units[0].document
+        near = [
+            (n, chunk.heading.text)
+            for n, chunk in enumerate(chunks)
+            if chunk.heading and chunk.heading.document == document
+        ]
+        for name in referred_headings(text, list(dict.fromkeys(heading for _, heading in near))):
+            nearest = min((n for n, heading in near if heading == name), key=lambda n: abs(n - hit))
+            numbers += [n for n, _ in near if chunks[n].section == chunks[nearest].section]
+    return list(dict.fromkeys(numbers))
+
+
+def select(
+    chunks: Sequence[Chunk], ranked: Sequence[int], query: str, budget: int
+) -> tuple[list[Unit], bool]:
+    """The units to read, in document order, and whether the best rule had to be cut."""
+    chosen: dict[int, Unit] = {}
+
+    def add(numbers: Sequence[int]) -> bool:
+        units = [unit for n in numbers for unit in (chunks[n].heading, *chunks[n].units) if unit]
+        new = {unit.id: unit for unit in units if unit.id not in chosen}
+        fits = word_count(chosen.values()) + word_count(new.values()) <= budget
+        chosen.update(new if fits else {})
+        return fits
+
+    best = ranked[0]
+    was_cut = not add(rule_around(chunks, best))
+    if was_cut and not add([best]):
+        chosen.update({unit.id: unit for unit in _best_part(chunks[best], query, budget)})
+    for place, hit in enumerate(ranked[:HITS_CONSIDERED]):
+        section = [
+            n
+            for n in range(max(hit - 20, 0), min(hit + 20, len(chunks)))
+            if chunks[n].section == chunks[hit].section
+        ]
+        is_small = word_count(unit for n in section for unit in chunks[n].units) < budget / 3
+        add(rule_around(chunks, hit))
+        if place < 3 and is_small:
+            add(section)
+    return [chosen[number] for number in sorted(chosen)], was_cut
+
+
+def _best_part(chunk: Chunk, query: str, budget: int) -> list[Unit]:
+    """The lead-in of an over-long list, and the entries nearest to the query."""
+    lead_in, *entries = chunk.units
+    by_id, kept = {unit.id: unit for unit in chunk.units}, {lead_in.id: lead_in}
+    scores = BM25([unit.labelled() for unit in entries]).scores(query) if entries else []
+    for _, unit in sorted(zip(scores, entries, strict=True), key=lambda pair: -pair[0]):
+        chain = [unit]
+        while (parent := chain[-1].parent) in by_id and parent is not None:
+            chain.append(by_id[parent])
+        if word_count([*kept.values(), *chain[:-1]]) > budget:
+            break
+        kept.update({each.id: each for each in chain})
+    return list(kept.values())

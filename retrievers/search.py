@@ -1,0 +1,93 @@
+"""Hybrid search: FAISS cosine and BM25, fused, then re-ranked by a cross-encoder."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from onlyif.core.sentences import sentences
+from onlyif.core.recent import Recent
+from onlyif.core.units import Unit, fingerprint
+from onlyif.retrievers import ranker
+from onlyif.retrievers.chunks import make_chunks
+from onlyif.retrievers.embeddings import LocalEmbeddings
+from onlyif.retrievers.faiss_store import VectorStore
+from onlyif.retrievers.lexical import BM25
+from onlyif.retrievers.vector_cache import document_vectors
+
+WINDOW_WORDS = 170  # fits the 256 tokens of the smallest common embedding models
+SCENARIO_WEIGHT = 0.5
+LEXICAL_WEIGHT = 0.3
+RERANKED = 16
+RERANK_WEIGHT = 0.03
+SECTION_WEIGHT = 0.3
+KEPT_INDEXES = 4
+
+Scores = NDArray[np.float64]
+
+
+def split_query(query: str) -> tuple[str, str]:
+    """The question and the scenario, from one string that holds both."""
+    parts = sentences(query)
+    questions = [part for part in parts if part.endswith("?")] or parts
+    return " ".join(questions), " ".join(part for part in parts if part not in questions)
+
+
+class Index:
+    def __init__(self, units: Sequence[Unit], embeddings: Embeddings | None = None) -> None:
+        self.chunks = make_chunks(units)
+        self._embeddings = embeddings
+        self._sections = np.array([chunk.section for chunk in self.chunks])
+        self._bm25 = BM25([chunk.text for chunk in self.chunks])
+        windows = [
+            (
+                chunk.units[0].document,
+                number,
+                "\n".join([*chunk.units[0].headings, " ".join(words[start:end])]),
+            )
+            for number, chunk in enumerate(self.chunks)
+            for words in [chunk.body.split()]
+            for start, end in ((at, at + WINDOW_WORDS) for at in range(0, len(words), WINDOW_WORDS))
+        ]
+        self._owners = np.array([number for _, number, _ in windows])
+        model = embeddings or LocalEmbeddings()
+        with tqdm(total=len(windows), desc="Indexing", unit="passage", delay=2, leave=False) as bar:
+            vectors = [
+                document_vectors([text for _, _, text in group], model, bar.update)
+                for _, group in groupby(windows, key=lambda window: window[0])
+            ]
+        self._store = VectorStore(np.concatenate(vectors), model)
+
+    def ranked(self, question: str, scenario: str = "") -> list[int]:
+        """The number of every chunk, best first."""
+        scores = self._fused(question)
+        if scenario.strip():  # scored apart, so that its length gives it no more say
+            scores = scores + SCENARIO_WEIGHT * self._fused(scenario)
+        if self._embeddings is None:  # callers who bring embeddings are spared the download
+            top = np.argsort(-scores, kind="stable")[:RERANKED]
+            passages = [" ".join(self.chunks[number].text.split()[:WINDOW_WORDS]) for number in top]
+            logits = np.array(ranker.relevance(question, passages))
+            scores[top] += RERANK_WEIGHT * (logits - logits.min())
+        best_of_section = np.full(self._sections.max() + 1, -np.inf)
+        np.maximum.at(best_of_section, self._sections, scores)
+        scores += SECTION_WEIGHT * best_of_section[self._sections]
+        return [int(number) for number in np.argsort(-scores, kind="stable")]
+
+    def _fused(self, query: str) -> Scores:
+        dense = np.full(len(self.chunks), -1.0)
+        np.maximum.at(dense, self._owners, self._store.scores(query))
+        lexical = self._bm25.scores(query)
+        fused: Scores = dense + LEXICAL_WEIGHT * lexical / max(lexical.max(), 5)
+        return fused
+
+
+_kept: Recent[tuple[bytes, int], Index] = Recent(KEPT_INDEXES)
+
+
+def index_for(units: Sequence[Unit], embeddings: Embeddings | None) -> Index:
+    """The last few indexes stay in memory, so that a second question starts at once."""
+    # The index keeps `embeddings` alive, so its id is not reused.
+    return _kept.get((fingerprint(units), id(embeddings)), lambda: Index(units, embeddings))

@@ -1,0 +1,91 @@
+"""A result in a sentence, or a few lines."""
+
+import re
+
+from onlyif.core.result import Answer, Condition, Result
+from onlyif.core.rules import Group, Rule, parse
+from onlyif.core.units import Quote
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def one_line(text: str) -> str:
+    """Text that cannot move a terminal's cursor or pass for another line."""
+    return _CONTROL.sub("\ufffd", " ".join(text.split()))
+
+
+def place(quote: Quote) -> str:
+    return one_line(
+        " › ".join(filter(None, [quote.source, quote.section, quote.page and f"page {quote.page}"]))
+    )
+
+
+def in_passing(condition: Condition) -> str:
+    text = condition.text.rstrip(".")
+    return text[0].lower() + text[1:] if re.match(r"(?:You|Your|The|It|Its|There|An?|This)\b", text) else text
+
+
+def headline(result: Result) -> str:
+    if not result.answers:
+        return "The documents do not cover this question."
+    texts = list(dict.fromkeys(answer.text for answer in result.answers))
+    if result.status == "answered":
+        if texts == ["none"] and result.ruled_out:
+            return "None of the document's options applies."
+        text = one_line("; ".join(texts))
+        return f"{text.capitalize() if text in ('yes', 'no') else text}{'' if text.endswith(('.', '!', '?')) else '.'}"
+    if len(result.answers) > 1:
+        return one_line(f"It depends: {' or '.join(texts)}.")
+    answer = result.answers[0]
+    opening = answer.text.capitalize() if answer.text in ("yes", "no") else answer.text
+    return one_line(f"{opening}, only if {_what_is_left(answer, result)}.")
+
+
+def _what_is_left(answer: Answer, result: Result) -> str:
+    conditions = {each.id: each for each in result.conditions}
+    if len(answer.missing) > 3 or answer.rule is None:
+        return "the conditions marked ? allow it"
+
+    def words(rule: Rule[str], negated: bool, outer: str) -> str:
+        if not isinstance(rule, Group):
+            text = in_passing(conditions[rule]) if rule in answer.missing else ""
+            return _denied(text) if text and negated else text
+        if rule.operator == "not":
+            return words(rule.parts[0], not negated, outer)
+        joint = (
+            "and/or"
+            if rule.operator == "at_least"
+            else "and"
+            if (rule.operator == "and") != negated
+            else "or"
+        )
+        parts = list(dict.fromkeys(filter(None, (words(part, negated, joint) for part in rule.parts))))
+        alone = len(parts) == len(answer.missing)
+        joined = f" {joint} ".join(parts)
+        return f"({joined})" if len(parts) > 1 and outer not in ("", joint) and not alone else joined
+
+    phrase = words(parse(answer.rule), False, "")
+    return (
+        "enough of the conditions marked ? hold"
+        if " and/or " in phrase and "at_least" in answer.rule
+        else phrase
+    )
+
+
+def _denied(text: str) -> str:
+    helper = (
+        r"^((?:you|it|(?:your|the) \w+) (?:are|is|was|were|can|will|(?:have|has)(?= (?:had|been|\w+ed)\b))) "
+    )
+    denied, count = re.subn(helper, r"\1 not ", text)
+    return denied if count else f"it is not true that {text}"
+
+
+def as_brief(result: Result) -> str:
+    missing = {name for answer in result.answers for name in answer.missing}
+    lines = [headline(result)]
+    lines += [f"Unknown: {one_line(each.question)}" for each in result.conditions if each.id in missing]
+    quotes = [
+        each.quote for each in result.conditions if each.because or each.id in missing
+    ] or result.evidence
+    lines += [f'Source: "{one_line(quote.text)}" ({place(quote)})' for quote in quotes[:5]]
+    return "\n".join([*lines, *(f"Warning: {one_line(warning)}" for warning in result.warnings)])

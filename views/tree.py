@@ -1,0 +1,72 @@
+"""A result as plain text. Each verdict has its own mark, so it reads without colour."""
+
+from collections.abc import Callable, Iterator
+
+from onlyif.core.result import Result
+from onlyif.views.branches import MEANINGS, Branch, branches
+from onlyif.views.summary import headline, one_line, place
+
+MAX_COLUMN = 56
+
+
+def as_tree(result: Result, paint: Callable[[str], str] = str) -> str:
+    """`paint` may colour a mark."""
+    lines = [headline(result)]
+    options = [*result.answers, *result.ruled_out]
+    for answer in options:
+        if (root := branches(answer, result)) is None or (answer.text == "none" and result.ruled_out):
+            continue
+        lines.append("")
+        if len(options) > 1:
+            lines.append(f"  {one_line(answer.text)}{' (ruled out)' * (answer in result.ruled_out)}")
+        rows = list(_rows(root, "  ", "  ", top=True))
+        column = min(max(len(f"{lead}{branch.label}") for lead, branch in rows) + 4, MAX_COLUMN)
+        for lead, branch in rows:
+            mark = f"{branch.mark} " if branch is not root or branch.condition else ""
+            padding = " " * max(column - len(lead + mark + branch.label), 2)
+            lines.append(
+                f"{lead}{mark and paint(branch.mark) + ' '}{branch.label}{padding}{_note(branch)}".rstrip()
+            )
+    lines += _sources(result)
+    if result.provisional:
+        lines += ["", f"Unsupported guess: {one_line(result.provisional)}"]
+    if result.next_question:
+        lines += ["", f"Next: {one_line(result.next_question)}"]
+    return "\n".join(lines)
+
+
+def _rows(branch: Branch, lead: str, below: str, *, top: bool = False) -> Iterator[tuple[str, Branch]]:
+    yield lead, branch
+    below += "" if top else "  "
+    for child in branch.children:
+        last = child is branch.children[-1]
+        yield from _rows(child, below + ("└─ " if last else "├─ "), below + ("   " if last else "│  "))
+
+
+def _note(branch: Branch) -> str:
+    if branch.condition is None:
+        return ""
+    if branch.condition.because:
+        return f'"{one_line(branch.condition.because)}"'
+    return MEANINGS["·"] if branch.mark == "·" else place(branch.condition.quote)
+
+
+def _sources(result: Result) -> list[str]:
+    """The document's own words: for each condition, or else the evidence."""
+    if result.conditions:
+        quotes = [(f"{each.id} ", each.quote) for each in result.conditions]
+    else:
+        own = [answer.quote for answer in result.answers if answer.quote]
+        holding = [
+            q
+            for q in result.evidence
+            if any(q.source == a.source and q.start <= a.start < q.end for a in own)
+        ]
+        quotes = [("", quote) for quote in holding or result.evidence]
+    lines, above = [], None
+    for name, quote in quotes:
+        if (where := place(quote)) != above:
+            lines += ["", f"From {where}:"]
+        lines.append(f'  {name}"{one_line(quote.text)}"')
+        above = where
+    return lines
