@@ -105,7 +105,14 @@ def make_request(**fields: object) -> Request:
 
 
 def _graph(setup: Setup) -> Compiled:
-    key = (setup.method, engine_for(setup.model), id(setup.embeddings), setup.ablation, setup.model is None)
+    key = (
+        setup.method,
+        engine_for(setup.model),
+        id(setup.embeddings),
+        setup.ablation,
+        setup.whole,
+        setup.model is None,
+    )
     return _graphs.get(key, lambda: assemble(setup))
 
 

@@ -8,6 +8,7 @@ import click
 
 from onlyif.cli.ask import ask
 from onlyif.cli.cache import cache
+from onlyif.cli.evaluate import evaluate
 from onlyif.core.errors import InputError, OnlyIfError
 
 
@@ -33,3 +34,4 @@ def main() -> None:
 
 main.add_command(ask)
 main.add_command(cache)
+main.add_command(evaluate)

@@ -43,7 +43,7 @@ _FIGURE = re.compile(
     rf"(?P<date>{DATE})|(?P<year>{YEAR})(?!\s?(?:{_UNIT})(?!\w))"
     r"|\b(?P<recent>yesterday|today|this morning|(?<!the )last (?:night|week|month|year))\b"
     r"|\b(?P<times>once|twice)\b(?! (?:you|the|it|they|i|we|your|an? (?!day|week|month|year))\b)"
-    r"|(?P<sign>[£$€]|\b(?:gbp|usd|eur) )?\s?"
+    r"|(?:(?P<sign>[£$€]|\b(?:gbp|usd|eur) ) ?)?"
     rf"(?P<number>{NUMBER}|\b(?:half an?|an?|the (?:last|past))(?= (?:year|month|fortnight|week|day|hour|decade)\b))"
     rf"(?P<inner>\+| or (?:more|fewer|less)(?= (?!than)\w))?(?:[ -]?{_FILLER}(?P<unit>{_UNIT})(?!\w)['’]?)?(?!\w)",
     re.IGNORECASE,
@@ -212,7 +212,7 @@ def _joined(first: Quantity, second: Quantity, text: str) -> Quantity | None:
     if not (is_range or two_bounds):
         return None
     like = first if second.kind == "number" else second
-    if first.kind in ("number", "age") and second.kind == "duration":
+    if first.kind in ("number", "age") and second.kind in ("duration", "measure"):
         like = first if first.kind == "age" else second
         if first.kind == "age":
             second = second.scaled(1 / _YEAR_DAYS, 1 / _YEAR_DAYS)

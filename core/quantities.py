@@ -49,6 +49,9 @@ def comparable(stated: Quantity, required: Quantity) -> bool:
         return "number" in kinds and "date" not in kinds and "duration" not in kinds
     if stated.kind in ("money", "measure", "date") and stated.unit != required.unit:
         return False
+    if stated.kind == "duration" and bool(stated.per) != bool(required.per):
+        # "3 days a week" is no length of service, but "20 hours" may well be by the week.
+        return all(min(abs(each.low), abs(each.high)) < 7 for each in (stated, required))
     periods = {stated.per, required.per} - {""}
     return len(periods) < 2 or periods <= PER_YEAR.keys()
 

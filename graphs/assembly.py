@@ -48,7 +48,8 @@ def assemble(setup: Setup, checkpointer: Checkpointer = None) -> Compiled:
     entry = wire(graph, setup, "report")
 
     def long_or_short(state: Work) -> str:
-        return "retrieve" if words_in(state) > setup.engine.context_words else entry.first_node(state)
+        is_long = words_in(state) > setup.engine.context_words and not setup.whole
+        return "retrieve" if is_long else entry.first_node(state)
 
     graph.add_edge(START, "read")
     graph.add_conditional_edges("read", long_or_short, ["retrieve", *entry.nodes])

@@ -13,6 +13,8 @@ def generate(state: Work, setup: Setup) -> Json:
     blind = setup.ablation == "no_verdicts" and bool(outcome.answers)
     if not (undecided or blind):
         return {"outcome": outcome.model_dump()}
+    if setup.method == "auto" and not blind:
+        return {"outcome": None}  # left to the evidence graph
     units = units_of(state)
     reading = setup.engine.generate(units, told_everything(state), [] if blind else conditions_of(state))
     update = grounded(reading, units, "generate")

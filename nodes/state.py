@@ -70,6 +70,8 @@ class Setup:
     model: Model = None
     embeddings: Embeddings | None = None
     ablation: Ablation | None = None
+    whole: bool = False
+    """Skips retrieval, for evaluation."""
 
     @property
     def engine(self) -> Engine:

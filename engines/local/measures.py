@@ -9,7 +9,10 @@ from onlyif.core.quantities import Quantity, comparable, meets
 from onlyif.engines.local.grammar.words import meaning, opposed, person_in, term
 from onlyif.engines.local.statements import Statement, same_subject, subject_of
 
+from onlyif.retrievers.embeddings import similarity
+
 SAME_THING = 0.7
+RELATED = 0.4
 _ATTRIBUTES = {
     "income": r"earn\w*|income|salary|wages?|turnover|revenue|my pay|(?:am|get|gets|is|are) paid|takes? home|i make|am on",
     "savings": r"sav(?:ings|ed)|capital|in the bank",
@@ -133,6 +136,14 @@ def _same_thing(
         return False
     needed = meaning(wanted) - _FILLER
     missing = needed - meaning(offered)
+    since = re.match(r" (?:of|after|from) (.+)", claim[required.end :])
+    if (
+        since
+        and required.kind == "duration"
+        and re.search(r"\b(?:ago|yesterday|today|last)\b", told)
+        and meaning(since[1]) & meaning(told)
+    ):
+        return True  # "within 30 days of purchase" and "I bought it a week ago"
     if not missing and (needed or required.kind == stated.kind):
         return True
     if not set(re.findall(r"(?<=[a-z] )[A-Z]\w+", wanted)) <= set(
@@ -147,6 +158,8 @@ def _same_thing(
     ):
         return True
     if mine and theirs and not mine & theirs:
+        return False
+    if meaning(offered) - _FILLER and missing == needed and similarity(wanted, offered) < RELATED:
         return False
     swapped = f"{claim[: required.start]}{told[stated.start : stated.end]}{claim[required.end :]}"
     return entails(statement.sentence if statement.affirmed else told, swapped) >= SAME_THING

@@ -17,6 +17,8 @@ from onlyif.retrievers.lexical import STOP_WORDS
 RELATED = 0.3
 SAME_OUTCOME = 0.7
 RERANKED = 10
+# Words that say which way a ruling goes, not what it is about.
+_FRAMES = re.compile("|".join(CUES[name].pattern for name in ("relief", "loss", "obligation")), re.IGNORECASE)
 
 
 def own_terms(text: str) -> frozenset[str]:
@@ -79,7 +81,7 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
             return True
         if provision.demand is not None and not asks_of_a_duty(question):
             return True
-        own = own_terms(provision.outcome)
+        own = own_terms(_FRAMES.sub("", provision.outcome))
         if own <= known:
             return bool(own & asked or not own or CUES["entitlement"].search(provision.outcome))
         if shared and len(shared & own) >= 0.66 * len(shared):

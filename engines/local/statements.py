@@ -30,7 +30,7 @@ def read_statements(scenario: str) -> tuple[Statement, ...]:
     for whole in sentences(scenario):
         doubted = whole.endswith("?")
         for words, text in _clauses(whole):
-            claim, negated = affirmative(text)
+            claim, negated = affirmative(re.sub(r"\bemploys?( .+?) people\b", r"have\1 employees", text))
             hedged = doubted or bool(CUES["hedge"].search(expand(words)))
             doubted |= bool(re.match(r"(?i)if|suppose", words)) or bool(
                 re.search(r"(?i)\b(?:whether|sure|know)\b", words) and hedged

@@ -103,6 +103,11 @@ def _figure(passage: Passage, kinds: set[str]) -> Passage | None:
         for each in find_quantities(passage.text)
         if each.kind in (kinds or {"money", "percent", "duration"})
     ]
+    found = [
+        each
+        for each in found
+        if not passage.text[: each.start].endswith((" per ", "every ", "each ", " in a ", " in any "))
+    ]
     if not found:
         free = _FREE.search(passage.text) if "money" in kinds else None
         return part(passage, *free.span()) if free else None

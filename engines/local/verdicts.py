@@ -89,6 +89,8 @@ class Judge:
                 return None
             denies_part = told and told <= wanted and _same_verb_kind(claim, statement.claim)
             return False if denies_part or (wanted & told and self._denies(claim, statement)) else None
+        if _in_order(claim, statement.claim):
+            return True
         yes, no, _ = self.chances(
             statement.sentence if not is_negated(statement.sentence) else statement.claim, claim
         )
@@ -215,3 +217,12 @@ def _gives_rival_value(claim: str, told: str) -> bool:
         re.match(r"((?:My|The|Our) .+?) (?:is|was) (?:an?|in|[A-Z0-9])", text) for text in (claim, told)
     )
     return bool(mine and theirs and meaning(mine[1]) & meaning(theirs[1]))
+
+
+def _in_order(claim: str, told: str) -> bool:
+    """The statement opens with the claim's very words, so no model is needed."""
+    wanted, said = (re.findall(r"[\w'-]+", expand(text).lower()) for text in (claim, told))
+    rest = said[len(wanted) :]
+    return said[: len(wanted)] == wanted and (
+        not rest or rest[0] in ("at", "in", "last", "since", "with", "and")
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from onlyif.core.quoting import Passage
-from onlyif.core.rules import Rule, join, leaves, negate
+from onlyif.core.rules import Group, Rule, join, leaves, negate
 from onlyif.engines.local.grammar.clauses import Clause
 from onlyif.engines.local.grammar.lexicon import CUES
 from onlyif.engines.local.grammar.words import is_negated, lemma
@@ -57,6 +57,8 @@ def _names_an_entry(question: str, ruling: _Ruling) -> bool:
 
 def _ruling(provision: Provision, question: str, *, alone: bool) -> _Ruling | None:
     rule, demand = provision.rule, provision.demand
+    if CUES["otherwise"].match(provision.passage.text) and rule is None:
+        return None  # "everyone else must pay" restates the rule before it
     if demand is not None and not _asks_about(provision, question):
         if is_negated(provision.outcome) and "must" not in provision.outcome:
             return None  # "you do not need to ..." requires nothing
@@ -68,7 +70,17 @@ def _ruling(provision: Provision, question: str, *, alone: bool) -> _Ruling | No
         rule = demand
     if rule is None:
         return None
-    return _Ruling(says_yes(provision.outcome, question), rule, provision.necessary, provision)
+    yes = says_yes(provision.outcome, question)
+    only_unless = (
+        isinstance(rule, Group) and rule.operator == "not" and CUES["unless"].search(provision.passage.text)
+    )
+    if (
+        only_unless
+        and is_negated(provision.outcome)
+        and not CUES["sufficient"].search(provision.passage.text)
+    ):
+        return _Ruling(not yes, negate(rule), True, provision)  # "not ... unless" is "only if"
+    return _Ruling(yes, rule, provision.necessary, provision)
 
 
 def _asks_about(provision: Provision, question: str) -> bool:

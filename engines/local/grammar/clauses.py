@@ -63,7 +63,7 @@ def split_conditions(
     rules: list[Rule[Clause]] = []
     for index, (_, piece, text) in enumerate(pieces):
         text, negated = affirmative(as_fact(text))
-        clause = Clause(sentence(_resolve(text, topic)), piece)
+        clause = Clause(sentence(_resolve(text, topic, piece.unit.text[: piece.start])), piece)
         rules.append(negate(clause) if negated else clause)
         if (
             negated
@@ -162,7 +162,8 @@ def _before_noun(words: list[str], verbs: int, right: str, *, in_series: bool, c
         if first in tail:
             return " ".join(words[: verbs + tail.index(first)])
         return " ".join(words[:verbs]) if copular else None
-    if copular and len(tail) <= 3 and _STATE.match(right) and len(right.split()) <= 2:
+    is_state = _STATE.match(right) or is_participle(right.split()[-1])
+    if copular and len(tail) <= 3 and is_state and len(right.split()) <= 2:
         return " ".join(words[:verbs])
     if not in_series and first not in WORDS["determiners"]:
         return None
@@ -191,7 +192,18 @@ def _combine(words: list[str], rules: list[Rule[Clause]], text: str) -> Rule[Cla
     return join(loose, (join("and" if loose == "or" else "or", group) for group in groups))
 
 
-def _resolve(text: str, topic: str) -> str:
+def _resolve(text: str, topic: str, earlier: str) -> str:
+    """Puts names for "it" and "that date", so that the clause stands alone."""
+    if (figures := find_quantities(earlier)) and (
+        back := re.search(r"\b(?:that|this) (date|age|amount|limit)\b", text)
+    ):
+        kinds = {"date": ("date",), "age": ("age", "number")}.get(back[1], ("money",))
+        named = [earlier[slice(*each.figure)] for each in figures if each.kind in kinds and each.bounded]
+        text = text.replace(back[0], named[-1]) if named else text
+    if (verb := re.match(r"[Ii]t (\w+)", text)) and (
+        same := re.findall(rf"(?:if|when|and) ((?:your|the) \w+) {verb[1]}\b", earlier)
+    ):
+        topic = same[-1]
     if not topic:
         return text
     if text.lower().startswith("its "):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from onlyif.core.figures import find_quantities
 from onlyif.core.quoting import Passage
 from onlyif.engines.local.grammar.clauses import masked, part
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
@@ -62,10 +63,24 @@ def dissect(passage: Passage) -> Anatomy:
     anatomy = _purpose(main) or _addressed(main) or Anatomy(main.text)
     if not anatomy.necessary and _has_must(main.text):
         anatomy.demand = Part(main)
+    elif deadline := _deadline(main):
+        parts.append(deadline)
     anatomy.parts = sorted(anatomy.parts + parts, key=lambda each: each.passage.start)
     cue_is_only = re.search(r"\bonly (?:if|when|where)\b", passage.text, re.IGNORECASE)
     anatomy.necessary |= bool(anatomy.parts and (cue_is_only or _RESTRICTS.search(main.text)))
     return anatomy
+
+
+def _deadline(main: Passage) -> Part | None:
+    """ "You may return it within 30 days" holds only within them."""
+    found = re.search(r"\b(?:can|may)(?: only)? (?!be\b)([^,]+?) (within [^,]+)", main.text)
+    if (
+        found is None
+        or not any(each.kind == "duration" for each in find_quantities(found[2]))
+        or is_negated(main.text)
+    ):
+        return None
+    return Part(part(main, *found.span(2)), f"you {found[1]}")
 
 
 def _has_must(text: str) -> bool:
@@ -177,41 +192,12 @@ def _purpose(main: Passage) -> Anatomy | None:
 
 
 def names_people(phrase: str) -> bool:
-    words = [bare(word) for word in phrase.split()]
-    return any(
-        is_addressee(word)
-        or word in ("children", "men", "women")
-        or re.search(r"(?:[eo]rs|ees|ists|ants|ents|ans|erns|ices|ses)$", word)
-        and word not in _THINGS
-        for word in words[:4]
-    )
-
-
-_THINGS = {
-    "orders",
-    "transfers",
-    "payments",
-    "grants",
-    "loans",
-    "plans",
-    "expenses",
-    "purchases",
-    "courses",
-    "services",
-    "fees",
-    "offers",
-    "vouchers",
-    "documents",
-    "treatments",
-    "events",
-    "computers",
-    "vans",
-    "prices",
-    "devices",
-    "premises",
-    "cases",
-    "accidents",
-}
+    for word in [bare(word) for word in phrase.split()][:4]:
+        if is_addressee(word) or word in WORDS["roles"] or word.removesuffix("s") in WORDS["roles"]:
+            return True
+        if re.search(r"\w{3}(?:[eo]rs|ees|ists|ants|ians)$", word) and word not in WORDS["things"]:
+            return True
+    return False
 
 
 def _addressed(main: Passage) -> Anatomy | None:

@@ -73,14 +73,18 @@ def as_fact(clause: str) -> str:
     if position is None:
         return " ".join(words)
     subject, rest = words[:position], " ".join(words[position:])
+    if len(subject) > 2 and is_addressee(subject[0]) and subject[1] in ("for", "to", "of"):
+        subject = subject[:1]
+    subject[0] = "your" if bare(subject[0]) in ("their", "his", "her") else subject[0]
     nouns = [
         bare(word)
         for word in subject
         if bare(word) not in WORDS["determiners"] | WORDS["adverbs"] | {"all", "or"}
     ]
     if nouns and all(is_addressee(word) or word in ("you", "they", "he", "she", "s/he") for word in nouns):
+        if "you" not in nouns:
+            rest = re.sub(r"\b(?:his or her|his/her|their|his)\b", "your", rest)
         subject = ["you"]
-        rest = re.sub(r"\b(?:his or her|his/her|their|his)\b", "your", rest)
     rest = re.sub(r"^(will )?(?:also|usually|normally) ", r"\1", rest)
     plural = bare(subject[-1]) in ("you", "they", "we", "both") or bool(re.search(r"[^s]s$", subject[-1]))
     if must := CUES["must"].match(rest):

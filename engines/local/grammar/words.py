@@ -154,16 +154,20 @@ def person_in(text: str) -> str | None:
 
 def opposed(first: str, second: str) -> bool:
     """Whether the two texts use words that rule each other out."""
-    used = [
-        {
-            form
-            for word in re.findall(r"[a-z]+(?:-[a-z]+)?", re.sub(r" time\b", "-time", text.lower()))
-            for form in (word, lemma(word), word.removesuffix("s"))
-        }
-        for text in (first, second)
-    ]
+    used = [_forms(first), _forms(second)]
     for sides in OPPOSITES:
         taken = [{n for n, side in enumerate(sides) if words.intersection(side)} for words in used]
         if taken[0] and taken[1] and not taken[0] & taken[1]:
             return True
     return False
+
+
+@lru_cache(maxsize=8192)
+def _forms(text: str) -> frozenset[str]:
+    words = re.findall(r"[a-z]+(?:-[a-z]+)?", re.sub(r"(?<=full|part) time", "-time", text.lower()))
+    main = [
+        word
+        for word, after in zip(words, [*words[1:], ""], strict=True)
+        if word not in HAVE or not is_participle(after)
+    ]
+    return frozenset(form for word in main for form in (word, lemma(word) or word, word.removesuffix("s")))
