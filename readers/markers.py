@@ -7,7 +7,7 @@ _COUNTER = r"(?:[0-9]{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
 MARKER = re.compile(
     rf"(?:(?P<bullet>[{BULLETS}](?=\s*\S)|[-*+–—](?=\s)|o(?=\t| {{2}}))(?:\s+\[[ x]\])?"
     rf"|(?P<label>(?:\({_COUNTER}\) ?)*\({_COUNTER}\)|[0-9]{{1,2}}(?:\.[0-9]{{1,2}})+\.?(?=\s+[A-Z(])"
-    rf"|{_COUNTER}[.)])(?=\s))\s*"
+    rf"|{_COUNTER}[.)])(?:(?=\s)|(?<=\))(?=[a-zA-Z])))\s*"
 )
 
 

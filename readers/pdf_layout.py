@@ -147,6 +147,8 @@ class _Layout:
     def table_at(self, index: int) -> tuple[list[Block], int]:
         """The rows that start at a line, if two or more line up, and the line after them."""
         columns = self._lines[index].columns()
+        if len(columns) == 1 and self._lines[index].bold and index + 1 < len(self._lines):
+            columns = self._lines[index + 1].columns()  # a wide header leaves only a narrow gap
         rows: list[tuple[int, list[list[str]]]] = []
         end = index
         while len(columns) > 1 and end < len(self._lines):

@@ -4,50 +4,93 @@ from collections.abc import Mapping, Sequence
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.result import Condition
+from onlyif.core.rules import leaves
+from onlyif.engines.local.claims import claims_in, value_of
 from onlyif.engines.local.grammar.wording import first_person
 from onlyif.engines.local.grammar.words import meaning, opposed
-from onlyif.engines.local.measures import compare_figures
-from onlyif.engines.local.statements import Statement, fact_statement
-from onlyif.engines.local.verdicts import Judge, alternatives
+from onlyif.engines.local.measures import compare_figures, requirement_in
+from onlyif.engines.local.statements import Statement, fact_statement, subject_of
+from onlyif.engines.local.verdicts import Judge, renames
 from onlyif.engines.protocol import FactLink
 from onlyif.retrievers.embeddings import similarity
 
-RESTATES = 0.62
+RESTATES = 0.55
+TIE = 0.02
+
+Target = tuple[str, str | None]
+"""A condition's id, and one claim within it, or None for the whole."""
 
 
 def link_facts(facts: Mapping[str, bool], conditions: Sequence[Condition], judge: Judge) -> list[FactLink]:
-    """Each fact is judged alone, so their order cannot matter."""
-    claims = {condition.id: first_person(condition.text) for condition in conditions}
+    """Each fact is read alone, so their order cannot matter."""
+    targets: dict[Target, str] = {}
+    for condition in conditions:
+        rule = claims_in(condition.text)
+        targets |= {(condition.id, claim): claim for claim in leaves(rule)}
+        targets |= {} if isinstance(rule, str) else {(condition.id, None): first_person(condition.text)}
+    said = {fact: _read(fact_statement(fact, value), targets, judge) for fact, value in facts.items()}
     links = []
-    for fact, value in facts.items():
-        statement = fact_statement(fact, value)
-        scores = {name: _likeness(claim, statement) for name, claim in claims.items()}
-        best = max(scores.values(), default=0)
-        for name, claim in claims.items():
-            if scores[name] >= max(RESTATES, best - 0.02):
-                links.append(FactLink(fact, name, _restated(claim, statement, judge)))
-            elif best < RESTATES or find_quantities(claim) or opposed(claim, statement.claim):
-                holds, _ = judge.decide(claim, [statement])
-                links += [] if holds is None else [FactLink(fact, name, holds)]
+    for condition in conditions:
+        own = {
+            fact: {claim: holds for (name, claim), holds in found.items() if name == condition.id}
+            for fact, found in said.items()
+        }
+        # Several facts may each settle a part: "pregnant? no" and "a carer? no" deny "pregnant or a carer".
+        parts: dict[str, set[bool | None]] = {}
+        for claim, holds in (pair for found in own.values() for pair in found.items()):
+            parts.setdefault(claim or "", set()).add(holds)
+        rule = claims_in(condition.text)
+        together = value_of(
+            rule, {claim: values.pop() for claim, values in parts.items() if len(values) == 1}
+        )
+        for fact, found in own.items():
+            alone = (
+                found[None]
+                if None in found
+                else value_of(rule, {claim: found[claim] for claim in found if claim})
+            )
+            links += [FactLink(fact, condition.id, together if alone is None else alone)] if found else []
     return links
 
 
-def _likeness(claim: str, statement: Statement) -> float:
+def _read(statement: Statement, targets: Mapping[Target, str], judge: Judge) -> dict[Target, bool | None]:
+    scores = {target: _likeness(claim, statement) for target, claim in targets.items()}
+    best, found = max(scores.values()), dict[Target, bool | None]()
     told = meaning(statement.claim)
-    scores = []
-    for option in {claim, *alternatives(claim)}:
-        wanted = meaning(option)
-        shared = len(wanted & told)
-        overlap = (2 * shared / max(len(told), 1) + shared / max(len(wanted), 1)) / 3
-        scores.append((overlap + similarity(option, statement.claim)) / 2)
-    return max(scores)
+    for target, claim in targets.items():
+        # "Do you get A or B? No" denies each; "Do you have A and B? Yes" affirms each.
+        spreads = (" or " in statement.claim) != statement.affirmed and (
+            " or " in statement.claim or " and " in statement.claim
+        )
+        contained = (
+            spreads and bool(meaning(claim)) and len(meaning(claim) & told) >= 0.8 * len(meaning(claim))
+        )
+        if scores[target] >= max(RESTATES, best - TIE) or contained:
+            found[target] = _restated(claim, statement)
+        elif target[1] and (best < RESTATES or find_quantities(claim) or opposed(claim, statement.claim)):
+            found |= {target: decided[0]} if (decided := judge.decide(claim, [statement])) else {}
+    return found
 
 
-def _restated(claim: str, statement: Statement, judge: Judge) -> bool | None:
-    if find_quantities(claim) and find_quantities(statement.claim):
-        holds = compare_figures(claim, statement, lambda _premise, _hypothesis: 1.0)
-        if holds is not None:
-            return holds
+def _likeness(claim: str, statement: Statement) -> float:
+    wanted, told = meaning(claim), meaning(statement.claim)
+    is_another_person = (
+        subject_of(statement.claim) in ("other", "partner", "parent") and subject_of(claim) == "self"
+    )
+    if renames(claim, statement.claim) or is_another_person:
+        return 0
+    shared = len(wanted & told)
+    overlap = (shared / max(len(told), 1) + shared / max(len(wanted), 1)) / 2
+    return (overlap + similarity(claim, statement.claim)) / 2
+
+
+def _restated(claim: str, statement: Statement) -> bool | None:
+    limits = [
+        [(each.low, each.high) for each in requirement_in(text) if each.bounded]
+        for text in (claim, statement.claim)
+    ]
+    if limits[0] and find_quantities(statement.claim) and not set(limits[0]) & set(limits[1]):
+        return compare_figures(claim, statement, lambda _premise, _hypothesis: 1.0)
     if opposed(claim, statement.claim):
         return False if statement.affirmed else None
     return statement.affirmed

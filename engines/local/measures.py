@@ -16,7 +16,7 @@ RELATED = 0.4
 _ATTRIBUTES = {
     "income": r"earn\w*|income|salary|wages?|turnover|revenue|my pay|(?:am|get|gets|is|are) paid|takes? home|i make|am on",
     "savings": r"sav(?:ings|ed)|capital|in the bank",
-    "tenure": r"work\w*|employ\w*|service|joined|been (?:here|with|at)|tenure",
+    "tenure": r"work\w*|employ\w*|service|joined|I (?:started|began)(?= +ago)|been (?:here|with|at)|tenure",
     "cost": r"costs?|price|worth|valued?|spent|spend|total|came to|comes to|paid|order",
     "notice": r"notice|in advance|ahead|before",
     "weight": r"weigh\w*",
@@ -124,7 +124,7 @@ def _same_thing(
             return False
         if _owner(claim, required) != "thing" and not meaning(wanted) - _FILLER - meaning(
             statement.sentence
-        ) - {term("child"), term("partner")}:
+        ) - meaning("child partner person adult"):
             return True
     if not same_subject(claim, told) or opposed(wanted, offered):
         return False
@@ -181,6 +181,8 @@ def _around(text: str, quantity: Quantity) -> str:
 
 
 def _owner(text: str, age: Quantity) -> str:
+    if re.match(r"I am (?:an? )?\w+(?: aged)? $", text[: age.start]):
+        return "self"
     following = re.match(r" ?([a-z]+)", text[age.end :])
     named_after = following and "old" in text[age.start : age.end] and person_in(following[1])
     owner = (

@@ -27,12 +27,16 @@ def _main_clause(text: str) -> str:
 def _affirms(text: str, other: str) -> bool:
     """Being exempt is not having to pay, and being excluded is not getting, unless both speak that way."""
     relieved = CUES["relief"].search(text) and not CUES["relief"].search(other) and _is_duty(other)
-    loses = CUES["loss"].search(text) and not CUES["loss"].search(other) and CUES["entitlement"].search(other)
+    if re.search(r"\ba free \w", text) and not CUES["obligation"].search(other):
+        relieved = False  # "a free pass" is only the name of the thing
+    loses = CUES["loss"].search(text) and not CUES["loss"].search(other) and not asks_of_a_duty(other)
     return not (is_negated(text) ^ bool(relieved) ^ bool(loses))
 
 
 def _is_duty(text: str) -> bool:
-    return bool(CUES["obligation"].search(text)) or not CUES["entitlement"].search(text)
+    return bool(CUES["obligation"].search(text)) or not (
+        CUES["entitlement"].search(text) or "will" in text.split()
+    )
 
 
 def _opposite_ruling(outcome: str, question: str) -> bool:

@@ -8,7 +8,15 @@ from onlyif.core.quoting import Passage
 from onlyif.core.rules import Group, Rule, join, leaves, negate
 from onlyif.core.sentences import sentence_spans
 from onlyif.core.units import Unit, children_of
-from onlyif.engines.local.grammar.clauses import Clause, complete, masked, part, split_conditions
+from onlyif.engines.local.grammar.clauses import (
+    Clause,
+    complete,
+    masked,
+    one_condition,
+    part,
+    split_conditions,
+    subject_thing,
+)
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
 from onlyif.engines.local.grammar.lists import combine, pointer_in, sense, without_connectors
 from onlyif.engines.local.grammar.sentences import Anatomy, Part, dissect, names_people
@@ -22,6 +30,11 @@ from onlyif.engines.local.grammar.words import (
     meaning,
     opens_with_verb,
     verb_position,
+)
+
+
+_REQUIREMENTS = re.compile(
+    r"\b(?:meet|satisfy|fulfill?)\b.*\b(?:requirements|criteria|conditions)\b", re.IGNORECASE
 )
 
 
@@ -55,7 +68,28 @@ class Provision:
 
 
 def read_provisions(units: Sequence[Unit]) -> list[Provision]:
-    return [each for each in _Reader(units).provisions() if not each.is_narrative]
+    headings = {(unit.document, *unit.headings): unit for unit in units if unit.kind == "heading"}
+    found = (each for each in _Reader(units).provisions() if not each.is_narrative)
+    return [
+        _under(headings.get((each.passage.unit.document, *each.passage.unit.headings)), each)
+        for each in found
+    ]
+
+
+def _under(heading: Unit | None, provision: Provision) -> Provision:
+    """A heading such as "If you live abroad" is the condition of a plain ruling below it."""
+    opening = heading and re.match(
+        r"(?:If|When) (?=your? |you['’])|(?=You['’]re |You are |Your \w+ is )", heading.text
+    )
+    if not (heading and opening) or provision.rule is not None or provision.demand is not None:
+        return provision
+    if not CUES["entitlement"].search(provision.outcome) or re.search(
+        r"(?i)\b(?:can|qualify|eligible|apply)", heading.text
+    ):
+        return provision
+    return replace(
+        provision, rule=split_conditions(part(Passage(heading, 0, len(heading.text)), opening.end()))
+    )
 
 
 def first_sentence(unit: Unit) -> Passage:
@@ -78,6 +112,8 @@ def topic_of(outcome: str) -> str:
         return re.sub(r"(?i)^(?:an?|any|each) ", "the ", lower_first(" ".join(words[:position])))
     stops = "|".join(WORDS["prepositions"] | {"and", "or", "you", "that", "back", "free"})
     found = re.findall(rf"\b((?:the|your|an?)(?: (?!(?:{stops})\b)[\w-]+){{1,3}})", outcome)
+    if relative := re.search(r"\b[Yy]our (partner|child|spouse)", outcome):
+        return f"your {relative[1]}"
     owned = [phrase for phrase in found if phrase.startswith("your")]
     return re.sub(r"^an? ", "the ", (owned or found[-1:] or [""])[0])
 
@@ -110,7 +146,15 @@ class _Reader:
 
     def _of_sentence(self, passage: Passage) -> Provision:
         anatomy = dissect(passage)
-        rules = [self._of_part(each, anatomy) for each in anatomy.parts if each.passage.text]
+        parts = [each for each in anatomy.parts if each.passage.text]
+        rules = [self._of_part(each, anatomy) for each in parts]
+        if (
+            anatomy.necessary
+            and len(parts) > 1
+            and parts[-1].unless
+            and CUES["must"].search(parts[-2].passage.text)
+        ):
+            rules[-2:] = [join("or", [rules[-2], negate(rules[-1])])]  # the "unless" lifts the requirement
         demand = anatomy.demand and split_conditions(anatomy.demand.passage)
         enumerates = any(each.stem == "it is" and not each.unless for each in anatomy.parts)
         return Provision(
@@ -154,15 +198,7 @@ class _Reader:
         anatomy = dissect(lead_in)
         entries = tuple(first_sentence(item) for item in items)
         provision = Provision(lead_in, anatomy.outcome, necessary=anatomy.necessary, entries=entries)
-        pointing = [each for each in anatomy.parts if pointer_in(each.passage.text)]
-        last = anatomy.parts[-1] if anatomy.parts else None
-        ends_it = last is not None and (anatomy.necessary or last.passage.end >= part(lead_in, 0).end)
-        is_open = (
-            last is not None
-            and ends_it
-            and (_is_open(last) or not anatomy.demand and _are_conditions(entries))
-        )
-        opening = pointing[-1] if pointing else last if is_open else None
+        opening = _part_that_opens(anatomy, lead_in, entries)
         rules = [
             self._of_part(each, anatomy)
             for each in anatomy.parts
@@ -171,44 +207,45 @@ class _Reader:
         if opening:
             listed = self._open_part(opening, lead_in.unit, anatomy)
             rules.append(negate(listed) if opening.unless else listed)
-        elif anatomy.demand:
+        elif anatomy.demand and (
+            _is_open(anatomy.demand) or pointer_in(lead_in.text) or _REQUIREMENTS.search(lead_in.text)
+        ):
             demand = self._open_part(
                 anatomy.demand, lead_in.unit, replace(anatomy, necessary=True, outcome="")
             )
             provision = replace(provision, demand=demand)
+        elif rules:  # the conditions came first, so the list is of what follows from them
+            provision = replace(
+                provision, outcome=f"{anatomy.outcome} {'; '.join(each.text for each in entries)}"
+            )
         else:
-            about_eligibility = CUES["eligibility"].search(lead_in.text)
-            personal = all(is_clause(entry.text) for entry in entries) or (
-                about_eligibility and _are_conditions(entries)
-            )
-            people = names_people(lead_in.text.partition("following")[2] or "-") or all(
-                names_people(entry.text) for entry in entries
-            )
-            stem = (
-                "you are"
-                if people or (personal and lead_in.unit.kind == "heading")
-                else "you"
-                if personal
-                else "it is"
-            )
-            required = bool(personal and about_eligibility and not is_negated(lead_in.text) and not people)
-            default = None if personal and not people else "or"
-            rules.append(
-                self._listed(
-                    lead_in.unit,
-                    "" if stem == "you are" and personal and not people else stem,
-                    lead_in.text,
-                    replace(anatomy, necessary=required),
-                    default,
-                )
-            )
-            provision = replace(provision, enumerates=stem == "it is")
+            return self._bare_list(provision, anatomy)
         return replace(provision, rule=join("and", rules) if rules else None)
+
+    def _bare_list(self, provision: Provision, anatomy: Anatomy) -> Provision:
+        """A list whose lead-in has no "if": of requirements, of kinds of people, or of things."""
+        lead_in, entries = provision.passage, provision.entries
+        about_eligibility = CUES["eligibility"].search(lead_in.text)
+        demands = any(CUES["must"].search(entry.text) for entry in entries)
+        if (
+            all(is_clause(entry.text) for entry in entries)
+            or demands
+            or (about_eligibility and _are_conditions(entries))
+        ):
+            required = bool(demands or (about_eligibility and not is_negated(lead_in.text)))
+            rule = self._listed(lead_in.unit, "", lead_in.text, replace(anatomy, necessary=required), None)
+            return replace(provision, rule=rule, necessary=required)
+        people = names_people(lead_in.text.partition("following")[2]) or sum(
+            names_people(entry.text) for entry in entries
+        ) * 2 > len(entries)
+        rule = self._listed(lead_in.unit, "you are" if people else "it is", lead_in.text, anatomy, "or")
+        return replace(provision, rule=rule, enumerates=not people)
 
     def _open_part(self, words: Part, owner: Unit, anatomy: Anatomy, inherited: str = "") -> Rule[Clause]:
         """Conditions that run on into a list: "you are over 60 and get one of these"."""
         passage, text = words.passage, words.passage.text
-        pointer = pointer_in(text)
+        pointer = pointer_in(text) or _REQUIREMENTS.search(text)
+        anatomy = replace(anatomy, topic=subject_thing(f"if {text}"))
         head = part(passage, 0, pointer.start()) if pointer else passage
         opening = re.sub(r"(?i)(?:^| )(?:either|both|all|any)$", "", head.text)
         joints = list(re.finditer(r",? \b(and|or|but)(?: |$)(?:if ?)?", masked(opening)))
@@ -256,12 +293,12 @@ class _Reader:
         return f"{item.text} {following.text.strip(' ,:')}" if following and stands_between else item.text
 
     def _of_item(self, item: Unit, stem: str, anatomy: Anatomy) -> Rule[Clause]:
-        entry, topic = first_sentence(item), topic_of(anatomy.outcome)
+        entry, topic = first_sentence(item), anatomy.topic or topic_of(anatomy.outcome)
         if item.id in self._children:
             nested = replace(anatomy, necessary=bool(CUES["must"].search(entry.text)))
             return self._open_part(Part(entry), item, nested, inherited=stem)
         hidden = masked(entry.text)
-        cue = CUES["unless"].search(hidden) or CUES["sufficient"].search(hidden, 3)
+        cue = CUES["unless"].search(hidden)
         body, rest = (part(entry, 0, cue.start()), part(entry, cue.end())) if cue else (entry, None)
         if not (body.text and rest and is_clause(rest.text)):
             body, rest = entry, None
@@ -271,12 +308,10 @@ class _Reader:
                 sentence(f"it is {'to ' * opens_with_verb(body.text)}{lower_first(body.text)}"), body
             )
         else:
-            rule = split_conditions(body, stem, topic=topic, nouns=False)
-        if rest is None or cue is None:
+            rule = one_condition(body, stem, topic=topic)
+        if rest is None:
             return rule
         proviso = split_conditions(rest, topic=topic, nouns=False)
-        if not CUES["unless"].fullmatch(cue[0]):
-            return join("and", [rule, proviso])
         return (
             join("or", [rule, proviso])
             if anatomy.necessary or isinstance(rule, Group) and rule.operator == "not"
@@ -302,6 +337,16 @@ def _independent_clauses(passage: Passage) -> list[Passage]:
         if len(pieces) > 1
         else [passage]
     )
+
+
+def _part_that_opens(anatomy: Anatomy, lead_in: Passage, entries: Sequence[Passage]) -> Part | None:
+    """The condition of a lead-in that the list belongs to."""
+    if pointing := [each for each in anatomy.parts if pointer_in(each.passage.text)]:
+        return pointing[-1]
+    last = anatomy.parts[-1] if anatomy.parts else None
+    if last is None or not (anatomy.necessary or last.passage.end >= part(lead_in, 0).end):
+        return None
+    return last if _is_open(last) or (not anatomy.demand and _are_conditions(entries)) else None
 
 
 def _is_open(words: Part) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
 from onlyif.engines.local.grammar.words import GENERIC, expand, is_addressee, lemma, meaning, term, topic
-from onlyif.engines.local.polarity import asks_of_a_duty
+from onlyif.engines.local.polarity import asks_of_a_duty, says_yes
 from onlyif.engines.local.provisions import Provision
 from onlyif.retrievers import ranker
 from onlyif.retrievers.embeddings import similarity
@@ -41,9 +41,15 @@ def _names_another_kind(question: str, text: str) -> bool:
     for kind, noun in _compounds(question):
         if term(kind) in known or term(noun) not in known:
             continue
-        others = {other for other, same in _compounds(text) if term(same) == term(noun)} - set(
-            re.findall(r"\w+", question.lower())
-        )
+        pairs = pairwise(re.findall(r"[a-z-]+|[^a-z\s]", text.lower()))
+        others = {
+            other
+            for other, same in pairs
+            if term(same) == term(noun)
+            and topic(other)
+            and not lemma(other) in WORDS["verbs"] - WORDS["noun_like"]
+        }
+        others -= set(re.findall(r"\w+", question.lower()))
         if others and all(similarity(kind, other) < 0.5 for other in others):
             return True
     return False
@@ -68,6 +74,10 @@ def _compounds(text: str) -> list[tuple[str, str]]:
 def about_the_question(provisions: Sequence[Provision], question: str) -> list[Provision]:
     """The provision nearest to the question, and those that share its outcome, in document order."""
     ruling = [each for each in provisions if not CUES["advice"].match(each.outcome)]
+    ruling = [
+        *ruling,
+        *(each for each in provisions if each not in ruling and each.rule and asks_of_a_duty(question)),
+    ]
     if not ruling:
         return []
     anchor = _anchor(ruling, question)
@@ -84,6 +94,8 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
         own = own_terms(_FRAMES.sub("", provision.outcome))
         if own <= known:
             return bool(own & asked or not own or CUES["entitlement"].search(provision.outcome))
+        if len(own - known) == 1 and own & known and not says_yes(provision.outcome, anchor.outcome):
+            return True  # a missed exclusion would give a wrong yes
         if shared and len(shared & own) >= 0.66 * len(shared):
             return True
         return (

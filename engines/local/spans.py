@@ -24,6 +24,7 @@ def candidate_spans(units: Sequence[Unit], question: str, reading: Reading) -> l
     found = _find(reading, units)
     if found is None:
         return [Answer(text=reading.answers[0])]
+    found = _with_its_unit(found)
     for tiers in tier_sets(units, question):
         if any(_holds_same_figure(tier.value, found) for tier in tiers):
             return [Answer(text=tier.value.text, quote=tier.value.quote()) for tier in tiers]
@@ -65,6 +66,15 @@ def _find(reading: Reading, units: Sequence[Unit]) -> Passage | None:
         if cited and (span := find_words(reading.answers[0], cited.text)):
             return Passage(cited.unit, cited.start + span[0], cited.start + span[1])
     return locate(reading.answers[0], units)
+
+
+def _with_its_unit(found: Passage) -> Passage:
+    """A bare "12" as the document's "12 weeks"."""
+    for quantity in find_quantities(found.unit.text):
+        start, end = quantity.figure
+        if start <= found.start and found.end <= end and quantity.kind != "date":
+            return Passage(found.unit, start, end)
+    return found
 
 
 def _passage(candidate: Answer, units: Sequence[Unit]) -> Passage | None:

@@ -1,16 +1,24 @@
 """The user's words as single statements, each affirmed or denied."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from onlyif.core.figures import find_quantities
 from onlyif.core.quoting import Passage
 from onlyif.core.sentences import sentences
 from onlyif.core.units import Unit
+from onlyif.engines.local.grammar.alternatives import alternatives
 from onlyif.engines.local.grammar.clauses import clause_pieces
 from onlyif.engines.local.grammar.lexicon import CUES, PEOPLE
 from onlyif.engines.local.grammar.wording import affirmative, as_statement, first_person, sentence
-from onlyif.engines.local.grammar.words import expand, is_clause, opens_with_verb, verb_position
+from onlyif.engines.local.grammar.words import (
+    expand,
+    is_clause,
+    is_participle,
+    opens_with_verb,
+    verb_position,
+)
 
 
 @dataclass(frozen=True)
@@ -23,25 +31,61 @@ class Statement:
     hedged: bool = False
     sentence: str = ""
 
+    @property
+    def needs_a_name(self) -> bool:
+        return self.claim.startswith("It ") or not thing_in(self.claim)
+
+    def naming(self, thing: str) -> "Statement":
+        """With a name in place of "it"."""
+        claim, whole = (
+            re.sub(r"\b[Ii]t\b(?!')", thing, expand(text)) for text in (self.claim, self.sentence)
+        )
+        return replace(self, claim=sentence(claim), sentence=sentence(whole))
+
 
 @lru_cache(maxsize=256)
 def read_statements(scenario: str) -> tuple[Statement, ...]:
-    found = []
+    found, thing, seen_it = [], "", False
     for whole in sentences(scenario):
         doubted = whole.endswith("?")
         for words, text in _clauses(whole):
+            text = re.sub(r"\bneither\b(.*)\bnor\b", r"not\1or", text)
             claim, negated = affirmative(re.sub(r"\bemploys?( .+?) people\b", r"have\1 employees", text))
             hedged = doubted or bool(CUES["hedge"].search(expand(words)))
             doubted |= bool(re.match(r"(?i)if|suppose", words)) or bool(
                 re.search(r"(?i)\b(?:whether|sure|know)\b", words) and hedged
             )
-            found.append(Statement(words, sentence(claim), not negated, hedged, whole))
+            statement = Statement(words, sentence(claim), not negated, hedged, whole)
+            statement = statement.naming(thing) if thing and statement.needs_a_name else statement
+            # Denying "A or B" denies each.
+            found += [
+                replace(statement, claim=each)
+                for each in (alternatives(statement.claim) if negated else [statement.claim])
+            ]
+            is_subject, seen_it = (
+                claim.lower().startswith(("my ", "the ", "our ")),
+                seen_it or " it " in f" {claim.lower()} ",
+            )
+            thing = (thing_in(claim) if is_subject or not (thing or seen_it) else "") or thing
     return tuple(found)
+
+
+def thing_in(text: str) -> str:
+    """The first thing that a later "it" could mean."""
+    found = (
+        each
+        for each in re.finditer(r"\b(?:[Mm]y|[Oo]ur|[Tt]he|(?<!am )an?) ([a-z]{3,})", text)
+        if each[1] not in PEOPLE
+    )
+    return next(
+        (f"the {each[1]}" for each in found if not find_quantities(each[0]) and not is_participle(each[1])),
+        "",
+    )
 
 
 def _clauses(whole: str) -> list[tuple[str, str]]:
     clauses = []
-    breaks = r"[;:] |,? (?:so|because|although|though|however|whereas) |, (?=(?:I|we|my|our|it|he|she|they)\b)|(?<=\w), (?=not )|(?<=[a-z]) (?=(?:who|which) )"
+    breaks = r"[;:] |,? (?:so|because|although|though|however|whereas|(?:after|when|as|since)(?= (?:I|we)\b)) |, (?=(?:I|we|my|our|it|he|she|they)\b)|(?<=\w), (?=not )|(?<=[a-z]) (?=(?:who|which) )"
     for run in filter(None, (each.strip() for each in re.split(breaks, whole))):
         stem = ""
         if clauses and (denial := re.match(r"not (.*)", run)):  # "a visitor visa, not a student visa"

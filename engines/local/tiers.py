@@ -14,7 +14,7 @@ from onlyif.engines.local.grammar.clauses import Clause, masked, part, split_con
 from onlyif.engines.local.grammar.lexicon import CUES
 from onlyif.engines.local.grammar.sentences import dissect, names_people
 from onlyif.engines.local.grammar.wording import lower_first, sentence
-from onlyif.engines.local.grammar.words import is_clause, meaning
+from onlyif.engines.local.grammar.words import is_clause, meaning, topic
 from onlyif.engines.local.provisions import first_sentence, topic_of
 
 _SEPARATOR = re.compile(r": | [-–—=] ")
@@ -27,6 +27,7 @@ class Tier(NamedTuple):
     value: Passage
     rule: Rule[Clause] | None
     """None for the default, which holds when no other tier does."""
+    about: frozenset[str] = frozenset()
 
 
 def wanted_kinds(question: str) -> set[str]:
@@ -77,12 +78,11 @@ def tier_sets(units: Sequence[Unit], question: str) -> list[list[Tier]]:
         sets.append(items)
     sets += [_in_table(rows, question, kinds) for rows in tables]
     for tiers in prose.values():
-        by_kind: dict[str, list[Tier]] = {}
+        rivals: list[list[Tier]] = []
         for tier in tiers:
-            by_kind.setdefault(
-                next((each.kind for each in find_quantities(tier.value.text)), "money"), []
-            ).append(tier)
-        sets += by_kind.values()
+            home = next((group for group in rivals if _are_rivals(group[0], tier)), None)
+            home.append(tier) if home else rivals.append([tier])
+        sets += rivals
     return [
         tiers
         for tiers in sets
@@ -90,6 +90,21 @@ def tier_sets(units: Sequence[Unit], question: str) -> list[list[Tier]]:
         and any(tier.rule for tier in tiers)
         and sum(tier.rule is None for tier in tiers) < 2
     ]
+
+
+def _are_rivals(first: Tier, second: Tier) -> bool:
+    """Whether two sentences give figures of one kind for the same thing."""
+    kinds = {
+        next((each.kind for each in find_quantities(tier.value.text)), "money") for tier in (first, second)
+    }
+    return len(kinds) == 1 and len(second.about - first.about) <= 1
+
+
+def _about(outcome: str) -> frozenset[str]:
+    words = re.sub(r"[0-9][0-9,.]*", "", CUES["otherwise"].sub("", outcome)).split()
+    return topic(" ".join(word for word in words if not names_people(word))) - meaning(
+        "pay cost charge days weeks months years"
+    )
 
 
 def with_default(tiers: Sequence[Tier]) -> list[Tier]:
@@ -123,9 +138,9 @@ def _in_prose(unit: Unit, kinds: set[str]) -> Iterator[Tier]:
     for span in sentence_spans(unit.text):
         for piece in _alternatives(Passage(unit, *span), kinds):
             if tier := _conditioned(piece, kinds, whole=False):
-                yield tier
+                yield tier._replace(about=_about(dissect(piece).outcome))
             elif (value := _figure(piece, kinds)) and not CUES["example"].match(piece.text):
-                yield Tier(value, None)
+                yield Tier(value, None, _about(piece.text))
 
 
 def _alternatives(passage: Passage, kinds: set[str]) -> list[Passage]:
@@ -157,7 +172,7 @@ def _alternatives(passage: Passage, kinds: set[str]) -> list[Passage]:
     ]
 
 
-def _conditioned(passage: Passage, kinds: set[str], *, whole: bool, topic: str = "") -> Tier | None:
+def _conditioned(passage: Passage, kinds: set[str], *, whole: bool, subject: str = "") -> Tier | None:
     """`whole` lets the value be any short phrase, where otherwise it must be a figure."""
     if CUES["otherwise"].search(passage.text) and (value := _figure(passage, kinds)):
         return Tier(value, None)
@@ -172,7 +187,7 @@ def _conditioned(passage: Passage, kinds: set[str], *, whole: bool, topic: str =
             else _figure(outcome, kinds)
         )
         rules = [
-            split_conditions(each.passage, each.stem, topic=topic or topic_of(anatomy.outcome), nouns=False)
+            split_conditions(each.passage, each.stem, topic=subject or topic_of(anatomy.outcome), nouns=False)
             for each in parts
         ]
         rules = [negate(rule) if each.unless else rule for each, rule in zip(parts, rules, strict=True)]
@@ -218,7 +233,7 @@ def _in_item(item: Unit, lead_in: Unit | None, kinds: set[str]) -> list[Tier]:
             )
             attribute = re.search(r"(?:depends? on|based on|according to|by) (?:your |the )?([^.:]+)", lead)
             return [Tier(value, _labelled(left, attribute[1] if attribute else ""))] if value else []
-    tier = _conditioned(entry, kinds, whole=True, topic=topic_of(lead))
+    tier = _conditioned(entry, kinds, whole=True, subject=topic_of(lead))
     return [tier] if tier else []
 
 

@@ -8,12 +8,13 @@ import re
 from collections.abc import Sequence
 
 from onlyif.core.figures import find_quantities
-from onlyif.engines.local.grammar.lexicon import WORDS
+from onlyif.core.rules import leaves
+from onlyif.engines.local.claims import claims_in, value_of
 from onlyif.engines.local.grammar.wording import first_person
-from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed, verb_position
+from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed
 from onlyif.engines.local.measures import compare_figures, requirement_in
 from onlyif.engines.local.reader import Reader
-from onlyif.engines.local.statements import Statement, read_statements, same_subject
+from onlyif.engines.local.statements import Statement, read_statements, same_subject, thing_in
 from onlyif.engines.protocol import Finding, Inquiry
 from onlyif.prompts import local as prompts
 from onlyif.retrievers.embeddings import similarity
@@ -35,25 +36,20 @@ class Judge:
         self._reader = reader
 
     def verify(self, text: str, inquiry: Inquiry) -> Finding:
-        claim = first_person(text)
         statements = [each for each in read_statements(inquiry.scenario) if not each.hedged]
-        if named := _named_in_question(claim, inquiry.question):
-            return Finding(verdict="satisfied", because=named)
-        holds, statement = self.decide(claim, statements)
-        if holds is None or statement is None:
-            return Finding()
-        return Finding(verdict="satisfied" if holds else "contradicted", because=statement.words)
+        if thing := thing_in(first_person(text)):  # an "it" with nothing before it means what is asked about
+            statements = [each.naming(thing) if each.needs_a_name else each for each in statements]
+        rule, values, because = claims_in(text), dict[str, bool | None](), None
+        for claim in leaves(rule):
+            if _named_in_question(claim, inquiry.question):
+                values[claim], because = True, inquiry.question
+            elif found := self.decide(claim, statements):
+                values[claim], because = found[0], found[1].words
+            if (holds := value_of(rule, values)) is not None:
+                return Finding(verdict="satisfied" if holds else "contradicted", because=because)
+        return Finding()
 
-    def decide(self, claim: str, statements: Sequence[Statement]) -> tuple[bool | None, Statement | None]:
-        options = alternatives(claim)
-        outcomes = [self._decide_one(option, statements) for option in options]
-        if found := next((outcome for outcome in outcomes if outcome[0]), None):
-            return found
-        return outcomes[0] if all(holds is False for holds, _ in outcomes) else (None, None)
-
-    def _decide_one(
-        self, claim: str, statements: Sequence[Statement]
-    ) -> tuple[bool | None, Statement | None]:
+    def decide(self, claim: str, statements: Sequence[Statement]) -> tuple[bool, Statement] | None:
         numeric = any(each.bounded for each in requirement_in(claim))
         found = (
             [
@@ -69,7 +65,7 @@ class Judge:
             judged = (
                 (self._judge(claim, each), each) for each in ranked if _closeness(claim, each) >= RELATED
             )
-            found = [(holds, each) for holds, each in judged if holds is False or (holds and not numeric)]
+            found = [(holds, each) for holds, each in judged if holds is not None and not (holds and numeric)]
             if numeric:  # a figure is denied only along with the whole of what it measures
                 found = [
                     (holds, each)
@@ -78,7 +74,7 @@ class Judge:
                 ]
         elif re.search(r"\b(?:an?|any) \w+", claim) and any(holds for holds, _ in found):
             found = [pair for pair in found if pair[0]]  # one child under 5 is enough
-        return found[0] if len({holds for holds, _ in found}) == 1 else (None, None)
+        return found[0] if len({holds for holds, _ in found}) == 1 else None
 
     def _judge(self, claim: str, statement: Statement) -> bool | None:
         if not same_subject(claim, statement.claim):
@@ -96,7 +92,7 @@ class Judge:
         )
         if opposed(claim, statement.claim):
             return False if no >= REFUTED or (no > yes and wanted & told) else None
-        if yes >= (ENTAILED_IN_SAME_WORDS if wanted <= told else ENTAILED) and not _renames(
+        if yes >= (ENTAILED_IN_SAME_WORDS if wanted <= told else ENTAILED) and not renames(
             claim, statement.claim
         ):
             return True
@@ -104,7 +100,7 @@ class Judge:
 
     def _denies(self, claim: str, statement: Statement) -> bool:
         """Not being a student rules out being a full-time one, but not the other way round."""
-        if _renames(claim, statement.claim):
+        if renames(claim, statement.claim):
             return False
         if self.entails(claim, statement.claim) >= ENTAILED:
             return True
@@ -122,56 +118,6 @@ class Judge:
         return self.chances(premise, hypothesis)[0]
 
 
-def alternatives(claim: str) -> list[str]:
-    """ "I live in England or Wales" as two claims. Examples in brackets are dropped."""
-    claim = re.sub(
-        r" ?\([^()]*\)|(?:,| [-–—])? (?:for example|such as|including|e\.g\.).*(?=\.$)| [-–—] .*(?=\.$)",
-        "",
-        claim,
-    )
-    words = claim.rstrip(".").split()
-    position = verb_position(words)
-    if (
-        position is None
-        or "or" not in words[position:]
-        or any(" or " in claim[each.start : each.end] for each in find_quantities(claim))
-    ):
-        return [claim]
-    first_joint = next(
-        n for n in range(position, len(words)) if words[n].endswith(",") or words[n + 1] == "or"
-    )
-    options = [
-        option.split() for option in re.split(r",? or |, ", " ".join(words[position + 1 :])) if option.strip()
-    ]
-    if len(options) < 2:
-        return [claim]
-    left, following = words[: first_joint + 1], options[1]
-    markers = WORDS["determiners"] if following[0] in WORDS["determiners"] else WORDS["prepositions"]
-    marks = [n for n in range(position + 1, len(left)) if left[n] in markers]
-    if following[0] in markers and marks:
-        cut = marks[-1]
-    else:
-        joints = [
-            n + 1
-            for n in range(position, len(left) - 1)
-            if n == position or left[n] in WORDS["prepositions"] | WORDS["determiners"]
-        ]
-        cut = joints[-1] if joints else position + 1
-    heads = [left[cut:], *options[1:]]
-    # "a bus or train ticket": the last option's tail belongs to them all.
-    tail = (
-        heads[-1][1:]
-        if all(len(head) == 1 for head in heads[:-1])
-        and heads[-1][0][0].islower()
-        and heads[-1][0] not in WORDS["determiners"]
-        else []
-    )
-    return [
-        " ".join([*left[:cut], *head, *(tail if head is not heads[-1] else [])]).replace(",", "") + "."
-        for head in heads
-    ]
-
-
 def _closeness(claim: str, statement: Statement) -> float:
     wanted = meaning(claim)
     return (
@@ -181,13 +127,10 @@ def _closeness(claim: str, statement: Statement) -> float:
     )
 
 
-def _named_in_question(claim: str, question: str) -> str | None:
-    """ "Can I claim for a taxi?" itself settles "it is a taxi"."""
-    if claim.startswith("It is ") and not is_negated(question) and not find_quantities(claim):
-        for option in alternatives(claim):
-            if meaning(option) and meaning(option) <= meaning(question):
-                return question
-    return None
+def _named_in_question(claim: str, question: str) -> bool:
+    """The question "Can I claim for a taxi?" itself settles "it is a taxi"."""
+    plain = claim.startswith("It is ") and not is_negated(question) and not find_quantities(claim)
+    return plain and bool(meaning(claim)) and meaning(claim) <= meaning(question)
 
 
 def _same_verb_kind(claim: str, denied: str) -> bool:
@@ -204,7 +147,7 @@ def _names(text: str) -> set[str]:
     }
 
 
-def _renames(claim: str, told: str) -> bool:
+def renames(claim: str, told: str) -> bool:
     """Universal Credit is not Pension Credit, though they share a word."""
     mine, theirs = _names(claim), _names(told)
     return bool(mine & theirs and mine - set(re.findall(r"[\w'-]+", told.lower())) and theirs - mine)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.quoting import Passage
-from onlyif.core.rules import Operator, Rule, join, negate
+from onlyif.core.rules import Group, Operator, Rule, join, negate
 from onlyif.core.sentences import trim
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
 from onlyif.engines.local.grammar.wording import affirmative, as_fact, lower_first, sentence, singular
@@ -16,7 +16,9 @@ from onlyif.engines.local.grammar.words import (
     bare,
     expand,
     is_clause,
+    is_negated,
     is_participle,
+    person_in,
     meaning,
     opens_with_verb,
     verb_position,
@@ -26,7 +28,7 @@ _JOINT = re.compile(
     r"[,;]? (?P<word>and/or|and|or|but|nor)(?: (?:if|that|who|when|where|also|either))? |[,;] ", re.I
 )
 _ASIDE = re.compile(
-    rf"\([^()]*\)|(?:,| [-–—])? (?:{CUES['example'].pattern}|even (?:if|though|when)|whether|regardless)\b.*|, which .*"
+    rf"\([^()]*\)|(?:,| [-–—])? (?:{CUES['example'].pattern}|even (?:if|though|when)|whether|regardless|because the)\b.*|, which .*"
     r"| [-–—] .*|\b(?:he or she|his or her|you (?:or|and) your \w+|one or more|terms and conditions|on or \w+)",
     re.IGNORECASE,
 )
@@ -60,28 +62,36 @@ def split_conditions(
 ) -> Rule[Clause]:
     """`stem` completes a fragment ("you are"); `topic` is what "it" means; `nouns` splits "A, B or C" too."""
     pieces = clause_pieces(passage, stem, nouns)
-    rules: list[Rule[Clause]] = []
-    for index, (_, piece, text) in enumerate(pieces):
-        text, negated = affirmative(as_fact(text))
-        clause = Clause(sentence(_resolve(text, topic, piece.unit.text[: piece.start])), piece)
-        rules.append(negate(clause) if negated else clause)
-        if (
-            negated
-            and index
-            and pieces[index][0] == "or"
-            and not affirmative(f"you {piece.text}")[1]
-            and not is_clause(piece.text)
-        ):
-            pieces[index] = ("and", piece, text)  # "not A or B" denies both
-    return _combine([word for word, _, _ in pieces], rules, passage.text)
+    rules, joints = [], []
+    for joint, piece, text in pieces:
+        rules.append(rule := _clause(piece, text, topic))
+        borrows_not = isinstance(rule, Group) and not is_negated(piece.text)
+        joints.append("and" if joint == "or" and borrows_not else joint)  # "not A or B" denies both
+    return _combine(joints, rules, passage.text)
+
+
+def one_condition(passage: Passage, stem: str = "", *, topic: str = "") -> Rule[Clause]:
+    """An entry of a list is kept whole, as its author set it; `verify` looks inside."""
+    text = complete(stem, passage.text)
+    if len(clause_pieces(passage, stem, nouns=False)) == 1:
+        return _clause(passage, text, topic)
+    return Clause(sentence(as_fact(_resolve(text, topic, ""))), passage)
+
+
+def _clause(passage: Passage, text: str, topic: str) -> Rule[Clause]:
+    text, negated = affirmative(as_fact(_resolve(expand(text), topic, passage.unit.text[: passage.start])))
+    clause = Clause(sentence(re.sub(r" either\b| because the .*", "", text)), passage)
+    return negate(clause) if negated else clause
 
 
 def complete(stem: str, fragment: str) -> str:
     """A whole clause from a list's stem and one of its entries."""
-    fragment = re.sub(r"(?i)^(?:either|both|if|that|when|where|who) ", "", fragment)
+    fragment = re.sub(r"(?i)^(?:either|both|if|that|when|whenever|where|who) ", "", fragment)
     if is_clause(fragment) and (
         len(stem.split()) < 4 or bare(fragment.split()[0]) in ("you", "they", "your")
     ):
+        return lower_first(fragment)
+    if not stem and bare(fragment.split()[0]) in ("the", "your", "their", "there", "someone"):
         return lower_first(fragment)
     words = expand(stem).split() or ["you"]
     position = verb_position(words)
@@ -200,10 +210,13 @@ def _resolve(text: str, topic: str, earlier: str) -> str:
         kinds = {"date": ("date",), "age": ("age", "number")}.get(back[1], ("money",))
         named = [earlier[slice(*each.figure)] for each in figures if each.kind in kinds and each.bounded]
         text = text.replace(back[0], named[-1]) if named else text
-    if (verb := re.match(r"[Ii]t (\w+)", text)) and (
-        same := re.findall(rf"(?:if|when|and) ((?:your|the) \w+) {verb[1]}\b", earlier)
-    ):
-        topic = same[-1]
+    if person_in(topic) not in (None, "self"):
+        plain = {"are": "is", "were": "was", "have": "has", "do": "does"}
+        return re.sub(
+            r"(?i)^(?:they|he|she) (\w+)", lambda found: f"{topic} {plain.get(found[1], found[1])}", text
+        )
+    if re.match(r"[Ii]ts? ", text):
+        topic = subject_thing(earlier) or topic
     if not topic:
         return text
     if text.lower().startswith("its "):
@@ -214,3 +227,14 @@ def _resolve(text: str, topic: str, earlier: str) -> str:
         if names_its_own
         else re.sub(r"\b[Ii]t\b(?! is (?:\w+ ){1,2}(?:to|that)\b)", topic, text, count=1)
     )
+
+
+def subject_thing(text: str) -> str:
+    """The last thing that was the subject of a condition: "your van" in "if your van was sold"."""
+    for found in reversed(
+        list(re.finditer(r"\b(?:[Ii]f|when|where|as|that|provided) ((?:your|the) (?:\S+ ?){2,5})", text))
+    ):
+        words = expand(found[1]).split()
+        if (position := verb_position(words)) and person_in(" ".join(words[:position])) in (None, "pet"):
+            return " ".join(words[:position])
+    return ""

@@ -109,7 +109,15 @@ def sense(entries: Sequence[str], stem: str, outcome: str, *, necessary: bool) -
         return "or"
     if len(kinds) > 1:
         return "and"
-    return "or" if fragments or alternatives or CUES["relief"].search(outcome) else "and"
+    confers = re.search(
+        r"(?i)eligib|qualif|entitle|allowed|\b(?:you|they|\w+s) (?:can|may|could|will|might)\b|'ll",
+        expand(outcome),
+    )
+    return (
+        "or"
+        if fragments or alternatives or CUES["relief"].search(outcome) or not (confers or kinds)
+        else "and"
+    )
 
 
 def _hurdle(entry: str) -> str | None:

@@ -33,9 +33,10 @@ _GOAL = re.compile(
 _RELATIVE = re.compile(r",? (who|that|which|whose)(?= |:|$)", re.IGNORECASE)
 _OFFERED = re.compile(
     r"\b(?:(?:available|open|limited|restricted|reserved|offered|paid|payable|given|granted|awarded|applies|apply|free"
-    r"|waived|provided)(?: only)? (?:to|for)|(?:is|are)(?: only| not)? for)(?= |:|$)",
+    r"|waived|provided|issued)(?: only| \w+ly)? (?:to|for)|(?:is|are)(?: only| not)? for)(?= |:|$)",
     re.IGNORECASE,
 )
+_PROVIDES = re.compile(r"\b(?:provides?|offers?|gives?|pays?) [^,]{3,80}? (?:to|for)(?= )", re.IGNORECASE)
 _INCLUDES = re.compile(r"\b(?:includes?|covers?|(?:is|are) defined as|means)(?= )", re.IGNORECASE)
 _RESTRICTS = re.compile(r"\b(?:only|limited to|restricted to|reserved for|on condition)\b", re.IGNORECASE)
 
@@ -52,6 +53,8 @@ class Part(NamedTuple):
 class Anatomy:
     outcome: str
     parts: list[Part] = field(default_factory=list)
+    topic: str = ""
+    """What "it" means in a list that follows, where the outcome does not say."""
     necessary: bool = False
     """The conditions are required, where otherwise they are enough."""
     demand: Part | None = None
@@ -182,17 +185,18 @@ def _purpose(main: Passage) -> Anatomy | None:
         and (goal := _GOAL.search(text, must.end()))
         and not text[: goal.start()].endswith(("able", "eligible", "have", "need"))
     ):
-        listed = text[goal.end() :].rstrip().endswith(":")
         return Anatomy(
             text[goal.start() :].strip(", "),
             [Part(part(main, 0, goal.start()))],
-            necessary=not listed or True,
+            necessary=True,
         )
     return None
 
 
 def names_people(phrase: str) -> bool:
-    for word in [bare(word) for word in phrase.split()][:4]:
+    words = phrase.split()[:4]
+    is_a_name = sum(word[0].isupper() for word in words) > 2
+    for word in [] if is_a_name else map(bare, words):
         if is_addressee(word) or word in WORDS["roles"] or word.removesuffix("s") in WORDS["roles"]:
             return True
         if re.search(r"\w{3}(?:[eo]rs|ees|ists|ants|ians)$", word) and word not in WORDS["things"]:
@@ -210,7 +214,10 @@ def _addressed(main: Passage) -> Anatomy | None:
     if (start := _predicate_start(text)) and CUES["entitlement"].search(text[start:]):
         skip = re.match(r"(?i)(?:(?:however|but|also|generally),? )?(?:only )?", text)
         subject = part(main, skip.end() if skip else 0, start)
-        if "following" not in subject.text and (
+        is_a_kind = not re.search(
+            r"(?i)following|^(?:your|this|some|most|many|the (?!\w+ (?:who|that)))", subject.text
+        )
+        if is_a_kind and (
             names_people(subject.text)
             or _RELATIVE.search(subject.text)
             or _is_ruled_on(subject.text, text[start:])
@@ -225,6 +232,8 @@ def _addressed(main: Passage) -> Anatomy | None:
         return Anatomy(text[: relative.start()], [_relative_part(main, relative, "you")])
     if (includes := _INCLUDES.search(hidden)) and re.search(r", .*\b(?:and|or) ", hidden[includes.end() :]):
         return Anatomy(text[: includes.end()], [Part(part(main, includes.end()), "it is")])
+    if (purpose := _PROVIDES.search(hidden)) and names_people(part(main, purpose.end()).text):
+        return Anatomy(text[: purpose.end()], _described(part(main, purpose.end())))
     return None
 
 

@@ -18,6 +18,9 @@ from onlyif.engines.local.grammar.words import (
     verb_position,
 )
 
+from onlyif.retrievers.lexical import STOP_WORDS
+
+_POSSESSIVE = re.compile(r"\b[Tt]he (\w+)'s")
 _AGREES_WITH_YOU = {"is": "are", "am": "are", "was": "were", "has": "have", "does": "do", "be": "are"}
 _AFTER_PREPOSITION = "|".join(
     [*sorted(WORDS["prepositions"]), "gives?", "gave", "given", "told", "tells?", "pays?", "paid", "sent"]
@@ -39,6 +42,12 @@ def singular(phrase: str) -> str:
     )
     head = next(ends, len(words)) - 1
     noun = words[head]
+    if (
+        re.search(r"[0-9]|\b(?:or|and|years)\b", " ".join(words[: head + 1]))
+        or is_participle(words[0])
+        or words[0].endswith("ing")
+    ):
+        return lower_first(phrase)
     one = {
         "children": "child",
         "people": "person",
@@ -56,19 +65,24 @@ def singular(phrase: str) -> str:
 
 def lower_first(text: str) -> str:
     """Undoes a sentence's capital, but not a name's."""
-    words = text.split()
-    is_name = (
-        len(words) > 1
-        and words[1][0].isupper()
-        and bare(words[0]) not in WORDS["determiners"] | WORDS["prepositions"]
-        and not lemma(words[0])
+    first, second, *_ = [*text.split(), "", ""]
+    word = bare(first)
+    is_function_word = word in STOP_WORDS | WORDS["prepositions"] | WORDS["determiners"] and first != "I"
+    is_common = (
+        lemma(word)
+        or is_addressee(word)
+        or word in WORDS["roles"]
+        or re.search(r"(?:ed|ing|[^su]s|-\w+|er|al|le|ent|ne)$", word)
     )
-    return text if is_name or not text[1:2].islower() and words[:1] != ["A"] else text[:1].lower() + text[1:]
+    lowered = is_function_word or (is_common and not second[:1].isupper())
+    return text[0].lower() + text[1:] if lowered and not first[1:2].isupper() else text
 
 
 def as_fact(clause: str) -> str:
     """A requirement as the fact that meets it: "applicants must be 18" as "you are 18"."""
-    words = expand(clause).split()
+    words = _POSSESSIVE.sub(
+        lambda found: "your" if is_addressee(found[1]) else found[0], expand(clause)
+    ).split()
     position = verb_position(words)
     if position is None:
         return " ".join(words)
@@ -130,6 +144,7 @@ def affirmative(clause: str) -> tuple[str, bool]:
         (r"^do (?:not|never) ", ""),
         (r"^does (?:not|never) (\w+)", lambda found: _third_person(found[1])),
         (r"^never ", ""),
+        (r"^(?:have |has )?fail(?:s|ed)? to ", ""),
         (
             r"^(\w+(?: also| still| have| be)?) (?:not|never|no longer)(?: yet)?(?: |$)(?!(?:more|less|later) than)",
             r"\1 ",

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from onlyif.engines.local.grammar.lexicon import CUES, OPPOSITES, PEOPLE, SYNONYMS, WORDS
 from onlyif.retrievers.lexical import content_words, stem
@@ -165,9 +166,5 @@ def opposed(first: str, second: str) -> bool:
 @lru_cache(maxsize=8192)
 def _forms(text: str) -> frozenset[str]:
     words = re.findall(r"[a-z]+(?:-[a-z]+)?", re.sub(r"(?<=full|part) time", "-time", text.lower()))
-    main = [
-        word
-        for word, after in zip(words, [*words[1:], ""], strict=True)
-        if word not in HAVE or not is_participle(after)
-    ]
+    main = [word for word, after in pairwise([*words, ""]) if word not in HAVE or not is_participle(after)]
     return frozenset(form for word in main for form in (word, lemma(word) or word, word.removesuffix("s")))

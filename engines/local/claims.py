@@ -1,0 +1,23 @@
+"""A condition as the simple first-person claims that it is made of."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from onlyif.core.quoting import Passage
+from onlyif.core.rules import Rule, join, map_leaves
+from onlyif.core.solver import solve
+from onlyif.core.units import Unit
+from onlyif.engines.local.grammar.alternatives import alternatives
+from onlyif.engines.local.grammar.clauses import split_conditions
+from onlyif.engines.local.grammar.wording import first_person
+
+
+@lru_cache(maxsize=1024)
+def claims_in(condition: str) -> Rule[str]:
+    text = condition.replace(" yourself.", "").strip(" .") or "it is so"
+    rule = split_conditions(Passage(Unit(text=text), 0, len(text)), nouns=False)
+    return map_leaves(rule, lambda clause: join("or", alternatives(first_person(clause.text))))
+
+
+def value_of(rule: Rule[str], claims: Mapping[str, bool | None]) -> bool | None:
+    return solve(rule, {claim: holds for claim, holds in claims.items() if holds is not None}).value

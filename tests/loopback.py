@@ -1,0 +1,65 @@
+"""An OpenAI-compatible server on loopback, for driving the real `ChatOpenAI` into faults."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from scripted import PERMIT_RULE, SILENT, stage_of
+
+
+def completion(content, **extra):
+    message = {"role": "assistant", "content": content, **extra}
+    usage = {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10}
+    return 200, {
+        "id": "1",
+        "model": "m",
+        "choices": [{"index": 0, "finish_reason": "stop", "message": message}],
+        "usage": usage,
+    }
+
+
+def failure(status, message):
+    return status, {"error": {"message": message}}
+
+
+def normal_reply(request):
+    return json.dumps(
+        {"identify": PERMIT_RULE, "verify": SILENT}[stage_of(request["messages"][0]["content"])]
+    )
+
+
+class ChatServer:
+    """Set `respond` to a function from a request to a status and a body, or to None to drop the connection."""
+
+    key = "sk-not-a-real-key"
+
+    def __init__(self):
+        self.requests, self.stopping = [], threading.Event()
+        self.respond = lambda request: completion(normal_reply(request))
+        owner = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                owner.requests.append(request)
+                if reply := owner.respond(request):
+                    self.send_response(reply[0])
+                    self.send_header("Content-Type", "application/json")
+                    self.send_header("Retry-After", "0.01")
+                    self.end_headers()
+                    self.wfile.write(json.dumps(reply[1]).encode())
+
+            def log_message(self, *args):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stopping.set()
+        self._server.shutdown()
+        self._server.server_close()

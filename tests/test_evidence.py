@@ -1,0 +1,211 @@
+import pytest
+from langchain_core.documents import Document
+from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
+
+import onlyif
+from onlyif.asking import make_request, run
+from onlyif.core.questions import is_yes_no
+from onlyif.evaluation.running import setup_for
+from onlyif.nodes.state import Setup
+from onlyif.prompts import evidence as prompts
+
+FACT = "The mill was built in 1820."
+LONG = f"{FACT} It closed in 1875.\n\n" + "Swans nest on the pond every spring. " * 40
+TOWNS = [
+    Document(text, metadata={"title": title})
+    for title, text in {
+        "The Salt Ledger": "The Salt Ledger is a novel by Imre Calloway. It was published in 1931 and follows a clerk.",
+        "Imre Calloway": "Imre Calloway was a novelist. He was born in Tarnwick. He kept bees for forty years.",
+        "The Iron Ledger": "The Iron Ledger is a novel by Petra Voss. It was published in 1912.",
+        "Petra Voss": "Petra Voss was a novelist and painter. She was born in Eldmouth.",
+        "Harbour Museum": "The museum holds 120 paintings and 45 maps. "
+        + "Its rooms are repainted often. " * 35,
+    }.items()
+]
+
+
+def reply(*answers, quotes=(FACT,), **more):
+    return {
+        "evidence": [{"quote": each} for each in quotes],
+        "explanation": "why",
+        "answers": list(answers),
+        **more,
+    }
+
+
+def ask(question, document=LONG, first=None, second=None, **options):
+    model = Scripted(replies={"e_step": first or reply("guess"), "g_step": second or reply("1820")})
+    return onlyif.ask(document, question, method="evidence", model=model, **options), model
+
+
+@pytest.mark.parametrize(
+    ("question", "task", "answer"),
+    [
+        ("When was it built?", "qa", "1820"),
+        ("When was it built?\nA. 1820\nB. 1920", "multiple_choice", "A"),
+        ("Claim: the mill dates from 1820.", "fact_verification", "SUPPORTS"),
+        ("Visitor: I love mills.\nGuide: So do I.\nVisitor: Tell me more.", "dialogue", "It is old."),
+        ("Explain the mill's history.", "long_form", "It was built, then closed."),
+    ],
+)
+def test_each_task_is_inferred_and_both_steps_share_its_instruction(question, task, answer):
+    result, model = ask(question, first=reply(answer), second=reply(answer))
+    assert (result.route.task, result.answers[0].text) == (task, answer)
+    assert [call["messages"][0].content.startswith(prompts.TASKS[task]) for call in model.calls] == [
+        True,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "forced", "variant", "reason"),
+    [
+        ("When was it built?", None, "base", "read from the text"),
+        ("How many years did it run?", None, "pro", "arithmetic"),
+        ("What can be inferred about the mill?", None, "pro", "logical"),
+        ("What most likely powered it?", None, "pro", "commonsense"),
+        ("When was it built?", "pro", "pro", "caller"),
+        ("How many years did it run?", "base", "base", "caller"),
+    ],
+)
+def test_chooses_base_or_pro_and_says_why(question, forced, variant, reason):
+    result, model = ask(question, variant=forced)
+    assert result.route.variant == variant
+    assert reason in result.route.reason
+    assert prompts.VARIANTS[variant] in model.calls[0]["messages"][0].content
+    steps = onlyif.build_graph(model=model, method="evidence").stream(
+        {"documents": [FACT], "question": question, "variant": forced}
+    )
+    assert [name for step in steps for name in step] == ["read", f"e_step_{variant}", "ground", "report"]
+
+
+@pytest.mark.parametrize(
+    ("question", "forced", "chosen", "has_original", "has_guess"),
+    [
+        ("When was it built?", None, "evidence", False, False),
+        ("When was it built and when did it close?", None, "evidence_and_original", True, False),
+        ("Explain the mill.", None, "provisional", False, True),
+        ("When was it built?", "adaptive", "evidence_and_original", True, False),
+        ("mill construction year", "adaptive", "evidence", False, False),
+    ],
+)
+def test_the_g_step_reads_the_chosen_context(question, forced, chosen, has_original, has_guess):
+    result, model = ask(question, g_context=forced)
+    context = model.given("g_step")[0]["context"]
+    assert (result.route.g_step, "Swans" in context, "guess" in context) == (chosen, has_original, has_guess)
+    assert FACT in context
+    assert result.answers[0].text == "1820"
+
+
+def test_invented_evidence_never_reaches_the_g_step():
+    result, model = ask(
+        "When was it built?", first=reply("1720", quotes=[FACT, "The mill was built in 1720."])
+    )
+    assert "1720" not in str(model.given("g_step"))
+    assert "1720" in result.warnings[0]
+
+
+@pytest.mark.parametrize(("operands", "expected"), [(["1820", "1875"], "55"), (["1820", "1900"], "50")])
+def test_code_does_the_arithmetic_from_grounded_numbers_only(operands, expected):
+    worked = reply("50", calculation={"operation": "years", "operands": operands})
+    assert ask("How many years did it run?", LONG[:50], worked)[0].answers[0].text == expected
+
+
+@pytest.mark.parametrize("method", ["direct", "cot", "self_ask", "code"])
+def test_each_baseline_is_one_call_and_the_same_result(method):
+    answer = {
+        "reasoning": "raise SystemExit",
+        "answers": ["Yes"],
+        "open_conditions": [{"quote": "you live in the zone"}],
+    }
+    result = onlyif.ask(
+        PERMIT, "Can I get a permit?", method=method, model=Scripted(replies={method: answer})
+    )
+    assert (result.status, result.answers[0].text, result.usage.model_calls) == ("conditional", "yes", 1)
+    assert result.conditions[0].quote.text == "you live in the zone"
+
+
+@pytest.mark.parametrize(
+    ("ablation", "rule", "answer", "stages"),
+    [
+        ("and_only", "c1 or c2", "no", {"identify", "verify"}),
+        ("or_only", "c1 and c2", "yes", {"identify", "verify"}),
+        ("no_augmentation", "c1 and c2", "no", {"identify", "verify"}),
+        ("no_verdicts", "c1 and c2", "yes", {"identify", "verify", "generate"}),
+        ("no_interpreter", "c1 and c2", "yes", {"identify", "verify", "interpret"}),
+        ("prompting_only", "c1 and c2", "yes", {"prompting_only"}),
+    ],
+)
+def test_each_ablation_takes_away_its_part(ablation, rule, answer, stages):
+    says_yes = {
+        "reasoning": "",
+        "evidence": [{"quote": "You can get a permit"}],
+        "answers": ["yes"],
+        "value": True,
+    }
+    identified = PERMIT_RULE | {"answers": [{"text": "yes", "rule": rule}]}
+    model = Scripted(
+        replies={
+            "identify": identified,
+            "verify": SILENT,
+            **dict.fromkeys(("generate", "interpret", "prompting_only"), says_yes),
+        }
+    )
+    request = make_request(question="Can I get a permit?", scenario="Hello.", facts={"c1": False})
+    result = run(Setup("conditions", model, ablation=setup_for(ablation, None).ablation), PERMIT, request)
+    assert (result.answers[0].text, {call["stage"] for call in model.calls}) == (answer, stages)
+    assert all(("context" in given) != (ablation == "no_augmentation") for given in model.given("verify"))
+    assert all(given["conditions"] == [] for given in model.given("generate"))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Can I claim?", True),
+        ("When I retire, can I claim?", True),
+        ("I moved house. Do I need to tell someone who works there?", True),
+        ("Can you tell me how much it is?", False),
+        ("If I retire, what do I get?", False),
+        ("The author was born in which town?", False),
+    ],
+)
+def test_tells_yes_no_questions(question, expected):
+    assert is_yes_no(question) is expected
+
+
+@pytest.mark.parametrize("method", ["evidence", "auto"])
+def test_the_local_engine_takes_a_second_hop(method):
+    result = onlyif.ask(TOWNS, "Where was the author of The Salt Ledger born?", method=method)
+    assert (result.status, result.answers[0].text, result.conditions) == ("answered", "Tarnwick", [])
+    assert {quote.source for quote in result.evidence} == {"The Salt Ledger", "Imre Calloway"}
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Which was published first, The Salt Ledger or The Iron Ledger?", "Iron Ledger"),
+        ("How many more paintings does the museum hold than maps?", "75"),
+        ("Claim: Petra Voss was born in Eldmouth.", "SUPPORTS"),
+        ("Claim: Petra Voss was born in Tarnwick.", "REFUTES"),
+        ("What did Imre Calloway keep?\nA. horses\nB. bees\nC. sheep", "B"),
+        ("Explain who Petra Voss was.", "novelist"),
+        ("Visitor: I like novels.\nGuide: Good.\nVisitor: Who was Petra Voss?", "novelist"),
+        ("Was Petra Voss a painter?", "yes"),
+    ],
+)
+def test_the_local_engine_does_each_task(question, answer):
+    result = onlyif.ask(TOWNS, question)
+    assert answer in result.answers[0].text
+    assert result.evidence
+    assert result.conditions == []
+
+
+@pytest.mark.parametrize("method", ["direct", "cot"])
+def test_the_local_engine_runs_the_simple_baselines(method):
+    assert "1820" in onlyif.ask(FACT, "When was the mill built?", method=method).answers[0].text
+
+
+@pytest.mark.parametrize("method", ["self_ask", "code"])
+def test_the_local_engine_says_when_a_method_needs_a_chat_model(method):
+    with pytest.raises(onlyif.InputError, match="needs a chat model"):
+        onlyif.ask(FACT, "When was the mill built?", method=method)

@@ -1,0 +1,255 @@
+import io
+import zipfile
+from pathlib import Path
+
+import docx
+import pypdfium2
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from hypothesis import given
+from hypothesis import strategies as st
+
+import onlyif
+from onlyif.readers import limits
+from onlyif.readers.files import read_file
+from onlyif.readers.pdf_layout import Line, Word, layout_blocks
+from onlyif.readers.text import read_text
+
+POLICY = Path(__file__).parent / "policy"
+CLEAN = "# Café pass\n\nYou can get the members' pass if you meet all of these conditions:\n\n- you earn under £900\n- you live in the town or within a short walk of its edge\n"
+
+
+def shape(units):
+    return [
+        (unit.kind, unit.depth * (unit.kind == "item"), unit.parent, unit.labelled().replace("’", "'"))
+        for unit in units
+    ]
+
+
+def saved(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    return tmp_path / name
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("bom.txt", CLEAN.encode("utf-8-sig")),
+        ("wide.txt", CLEAN.encode("utf-16")),
+        ("unmarked.txt", CLEAN.encode("utf-16-be")),
+        ("windows.TXT", CLEAN.replace("\n", "\r\n").replace("'", "’").encode("cp1252")),
+        ("mac.txt", CLEAN.replace("\n", "\r").encode()),
+        ("spaces.MD", CLEAN.replace(" ", "\u00a0").encode()),
+        ("dots.txt", CLEAN.replace("- ", "•\t").encode()),
+        ("dashes.txt", CLEAN.replace("- ", "  – ").encode()),
+        ("bare.txt", CLEAN.replace("# ", "").replace("\n\n", "\n").encode()),
+        ("wrapped.txt", CLEAN.replace("meet all", "meet\nall").replace("walk of", "walk\nof").encode()),
+        (
+            "marked.md",
+            (
+                "---\ntitle: x\n---\n"
+                + CLEAN.replace("under", "**[under](/a_(b))**").replace("town", "<em>town</em>")
+            ).encode(),
+        ),
+        (
+            "page.txt",
+            "<h1>Café pass<p>You can get the members&#39; pass if you meet all of these conditions:<li>you earn under &pound;900<li>you live in the town or within a short walk of its edge".encode(),
+        ),
+    ],
+)
+def test_text_as_people_save_it_reads_as_the_clean_file(tmp_path, name, data):
+    assert shape(read_file(saved(tmp_path, name, data)).units) == shape(read_text(CLEAN, "clean"))
+
+
+def test_numbering_sets_the_nesting():
+    units = read_text("It applies if:\n(a) one:\n(i) two\n(ii) three\n(b) four\n(h) five\n(i) six", "s")
+    assert [(unit.label, unit.parent) for unit in units[1:]] == [
+        ("(a)", 0),
+        ("(i)", 1),
+        ("(ii)", 1),
+        ("(b)", 0),
+        ("(h)", 0),
+        ("(i)", 0),
+    ]
+
+
+def test_html_keeps_only_the_visible_main_content():
+    page = """<body><nav>Menu</nav><div id="cookie-banner">Accept</div><script>if (a<b) x()</script><p>Outside</p>
+    <main><h1>Fees</h1><p hidden>Old</p><p style="display: none">Secret</p><p>Pay <del>£4</del> £5.</p></main>"""
+    assert [unit.text for unit in read_text(page, "s")] == ["Fees", "Pay £5."]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "<tr>Age | Fee</tr><tr>Under 5 | £2</tr>",
+        "<table><tr><th>Age<th>Fee<tr><td><p>Under 5<td>£2</table>",
+        "Age|Fee\n-|-\nUnder 5|£2",
+    ],
+)
+def test_a_row_knows_its_header(table):
+    assert read_text(table, "s")[-1].labelled() == "Age: Under 5; Fee: £2"
+
+
+FRAGMENTS = [
+    "<p>",
+    "<li>",
+    "</li>",
+    "<ul>",
+    "<tr>",
+    "<td>",
+    "<br>",
+    "<![",
+    "&amp;",
+    "&#",
+    "\n",
+    "\n\n",
+    "\r",
+    "# ",
+    "- ",
+    "(a) ",
+    "**",
+    "[a](b)",
+    "|",
+    "-|-",
+    "---",
+    "```",
+    "\\",
+    "if:",
+    "Word",
+    " ",
+    "\u00ad",
+    "\x0c",
+]
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join), st.sampled_from(["markdown", "html"]))
+def test_every_quote_of_any_markup_is_an_exact_slice(text, format):
+    for unit in read_text(text, "s", format=format):
+        for start in range(len(unit.text)):
+            quote = unit.quote(start)
+            assert quote.text == text[quote.start : quote.end]
+
+
+@pytest.mark.parametrize(
+    "name", ["policy.md", "policy.html", "policy.docx", "libreoffice.pdf", "chromium.pdf"]
+)
+@pytest.mark.parametrize(
+    ("question", "scenario", "answers"),
+    [
+        (
+            "Can I borrow a power tool?",
+            "I am 30 and I have paid a deposit.",
+            [("yes", "c1 and c2 and (c3 or c4) and not c5", ["c2", "c5"])],
+        ),
+        ("How much does a bench cost?", "My booking is for 3 hours.", [("£11", "c2", [])]),
+        ("Can I rent a locker?", "I travel by bicycle.", [("yes", "c1 or (c2 and c3)", ["c1", "c3"])]),
+    ],
+)
+def test_one_policy_gives_the_same_answers_in_every_format(name, question, scenario, answers):
+    result, text = onlyif.ask(POLICY / name, question, scenario=scenario), onlyif.read_text(POLICY / name)
+    assert [(each.text, each.rule, each.missing) for each in result.answers] == answers
+    for quote in (each.quote for each in result.conditions):
+        assert quote.text == text[quote.start : quote.end]
+        assert bool(quote.page) == name.endswith(".pdf")
+
+
+def test_tracked_deletions_are_not_text(tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("You must be ")._p
+    paragraph.append(parse_xml(f"<w:del {nsdecls('w')}><w:r><w:delText>21</w:delText></w:r></w:del>"))
+    paragraph.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>18</w:t></w:r></w:ins>"))
+    document.save(tmp_path / "a.docx")
+    assert onlyif.read_text(tmp_path / "a.docx") == "You must be 18"
+
+
+def line(page, y, text, left=50):
+    words, x = [], left
+    for word in text.split():
+        words.append(Word(word, x, x + 5 * len(word)))
+        x += 5 * len(word) + 3
+    return Line(page, y, y / 800, 10, False, words)
+
+
+def test_a_pdf_list_crosses_a_page_without_its_running_text():
+    first = [
+        (780, "Staff handbook"),
+        (124, "You qualify if:"),
+        (112, "• you have given written notice of your resig-"),
+        (20, "Page 1 of 2"),
+    ]
+    pages = [
+        [line(1, y, text) for y, text in first],
+        [
+            line(2, 780, "Staff handbook"),
+            line(2, 700, "nation", 60),
+            line(2, 688, "• you are over 60"),
+            line(2, 20, "Page 2 of 2"),
+        ],
+    ]
+    assert [(block.kind, block.words, block.page) for block in layout_blocks(pages)] == [
+        ("paragraph", "You qualify if:", 1),
+        ("item", "you have given written notice of your resignation", 1),
+        ("item", "you are over 60", 2),
+    ]
+
+
+def blank_pdf():
+    pdf, buffer = pypdfium2.PdfDocument.new(), io.BytesIO()
+    pdf.new_page(100, 100)
+    pdf.save(buffer)
+    return buffer.getvalue()
+
+
+def encrypted_pdf():
+    keys = b"/O <" + b"ab" * 32 + b"> /U <" + b"cd" * 32 + b">"
+    return blank_pdf().replace(
+        b"/Root", b"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 " + keys + b" >> /Root"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.md", b" \n", "empty"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        ("a.txt", "£££ ok".encode() + b"\xa3", "UTF-8"),
+        ("a.pdf", b"Just text.", "not a PDF"),
+        ("a.pdf", (POLICY / "chromium.pdf").read_bytes()[:900], "truncated"),
+        ("a.pdf", blank_pdf(), "scanned"),
+        ("a.pdf", encrypted_pdf(), "encrypted"),
+        ("a.docx", (POLICY / "policy.docx").read_bytes()[:900], "cut short"),
+        ("a.html", b"<html><script>draw()</script></html>", "no text"),
+        ("a.html", b"<div>" * 2000, "nested tags"),
+        ("a.md", "".join(f"{'  ' * n}- x\n" for n in range(40)).encode(), "nested lists"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_named_with_the_cause(tmp_path, name, data, cause):
+    with pytest.raises(onlyif.InputError, match=f"{name}.*{cause}"):
+        read_file(saved(tmp_path, name, data))
+
+
+def test_an_archive_that_unpacks_too_large_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
+    with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", " " * 2000)
+    with pytest.raises(onlyif.InputError, match="unpacked"):
+        read_file(tmp_path / "a.docx")
+
+
+def test_in_a_folder_an_unreadable_file_is_a_warning(tmp_path):
+    saved(tmp_path, "broken.pdf", b"%PDF-1.4")
+    saved(tmp_path, "photo.png", b"\0")
+    (tmp_path / "inner").mkdir()
+    saved(tmp_path / "inner", "pass.md", CLEAN.encode())
+    result = onlyif.ask(tmp_path, "Can I get the pass?")
+    assert result.conditions[0].quote.source.endswith("pass.md")
+    assert ["broken.pdf" in warning for warning in result.warnings] == [True]
+
+
+@pytest.mark.parametrize("name", ["policy.md", "docs/My Policy.PDF", "./handbook", "staff handbook.docx"])
+def test_a_file_name_in_a_str_is_an_error(name):
+    with pytest.raises(onlyif.InputError, match="Pass Path"):
+        onlyif.ask(name, "Can I?")
