@@ -79,7 +79,8 @@ async def aask(
     )
     graph = await asyncio.to_thread(_graph, Setup(method, model, embeddings))
     if isinstance(documents, BaseRetriever):
-        if not (documents := await documents.ainvoke(_query(request), config)):
+        documents = await documents.ainvoke(_query(request), config)
+        if not documents:
             return _nothing_retrieved(request, method)
     loaded, warnings = await asyncio.to_thread(load, documents)
     return _result(await graph.ainvoke(_input(request, loaded), config), warnings)
@@ -90,7 +91,8 @@ def run(
 ) -> Result:
     graph = _graph(setup)
     if isinstance(documents, BaseRetriever):
-        if not (documents := documents.invoke(_query(request), config)):
+        documents = documents.invoke(_query(request), config)
+        if not documents:
             return _nothing_retrieved(request, setup.method)
     loaded, warnings = load(documents)
     return _result(graph.invoke(_input(request, loaded), config), warnings)

@@ -1,5 +1,6 @@
 """Counts, sums, differences and date comparisons. A model picks the operands; this computes."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
@@ -7,7 +8,6 @@ from typing import Literal
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.numbers import NUMBER, number_value
-import re
 
 Operation = Literal[
     "count", "sum", "difference", "years", "months", "days", "complement", "least", "greatest"

@@ -51,7 +51,7 @@ def comparable(stated: Quantity, required: Quantity) -> bool:
         return False
     if stated.kind == "duration" and bool(stated.per) != bool(required.per):
         # "3 days a week" is no length of service, but "20 hours" may well be by the week.
-        return all(min(abs(each.low), abs(each.high)) < 7 for each in (stated, required))
+        return all(0 <= each.low < 7 or each.high < 7 for each in (stated, required))
     periods = {stated.per, required.per} - {""}
     return len(periods) < 2 or periods <= PER_YEAR.keys()
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Generic, Literal, TypeAlias, TypeVar, cast
 
 L = TypeVar("L")
 M = TypeVar("M")
@@ -50,7 +50,7 @@ def at_least(count: int, parts: Iterable[Rule[L]]) -> Rule[L]:
 def leaves(rule: Rule[L]) -> Iterator[L]:
     if isinstance(rule, Group):
         for part in rule.parts:
-            yield from leaves(part)
+            yield from leaves(cast(Rule[L], part))
     else:
         yield rule
 
@@ -58,7 +58,7 @@ def leaves(rule: Rule[L]) -> Iterator[L]:
 def map_leaves(rule: Rule[L], change: Callable[[L], Rule[M]]) -> Rule[M]:
     if not isinstance(rule, Group):
         return change(rule)
-    parts = tuple(map_leaves(part, change) for part in rule.parts)
+    parts = tuple(map_leaves(cast(Rule[L], part), change) for part in rule.parts)
     if rule.operator == "not":
         return negate(parts[0])
     return Group("at_least", parts, rule.count) if rule.operator == "at_least" else join(rule.operator, parts)

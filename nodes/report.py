@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from onlyif.core.outcome import Outcome
 from onlyif.core.quoting import Passage, find_words
-from onlyif.core.result import Answer, Result, Status
+from onlyif.core.result import Answer, Result, Route, Status
 from onlyif.core.units import Quote
 from onlyif.core.usage import Usage
 from onlyif.engines.protocol import Reading
@@ -46,7 +46,7 @@ def report(state: Work, setup: Setup) -> Json:
         # The reading was made before the rule was solved, and may argue for another answer.
         explanation=None if decided_by_rule or not answers else reading.explanation,
         provisional="; ".join(reading.answers) if is_guess else None,
-        route=state["route"],
+        route=Route.model_validate(state["route"]) if state["route"] else None,
         next_question=outcome.next_question,
         usage=_usage(state),
         warnings=list(dict.fromkeys(warnings)),

@@ -28,20 +28,24 @@ class DocumentInput(BaseModel):
     source: Text | None = None
     title: Text | None = None
     format: Format | None = None
-    units: list[Unit] | None = Field(None, description="Ready-made units, as a file's reader gives them.")
+    units: list[Unit] | None = Field(
+        default=None, description="Ready-made units, as a file's reader gives them."
+    )
 
 
 class Request(BaseModel):
     question: Text = Field(description="What to ask of the documents.")
-    scenario: Text = Field("", description="The situation of the person asking, in their own words.")
+    scenario: Text = Field(default="", description="The situation of the person asking, in their own words.")
     facts: dict[Text, StrictBool] | None = Field(
-        None, description="True or false, by free text or a condition's id."
+        default=None, description="True or false, by free text or a condition's id."
     )
-    interactive: bool = Field(False, description="Pause to ask for what is missing. Needs a checkpointer.")
-    task: Task | None = Field(None, description="Inferred where left out.")
-    variant: Variant | None = Field(None, description="Forces E2G-base or E2G-Pro.")
+    interactive: bool = Field(
+        default=False, description="Pause to ask for what is missing. Needs a checkpointer."
+    )
+    task: Task | None = Field(default=None, description="Inferred where left out.")
+    variant: Variant | None = Field(default=None, description="Forces E2G-base or E2G-Pro.")
     g_context: GContext | None = Field(
-        None, description="What the G-step reads. Chosen by task where left out."
+        default=None, description="What the G-step reads. Chosen by task where left out."
     )
 
 

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
@@ -81,9 +82,7 @@ def _heading(text: str, starts: list[int], level: int, markup: str) -> Iterator[
         start, end = len(line) - len(line.lstrip().lstrip("#")), len(line.rstrip().rstrip("#"))
         yield Block("heading", [inline_pieces(text, starts[0] + start, starts[0] + max(start, end))], level)
         return
-    lines = [
-        read_line(text, a, b, after_blank=a == starts[0]) for a, b in zip(starts, starts[1:-1], strict=False)
-    ]
+    lines = [read_line(text, a, b, after_blank=a == starts[0]) for a, b in pairwise(starts[:-1])]
     if len(lines) > 1 or lines[0].marker in ("-", "*") or lines[0].words.endswith("."):
         yield from _outline(lines, text)  # the dashes below are a rule, not an underline
     else:
@@ -92,5 +91,5 @@ def _heading(text: str, starts: list[int], level: int, markup: str) -> Iterator[
 
 def _cell_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
     bars = [start - 1, *(bar.start() for bar in re.compile(r"(?<!\\)\|").finditer(text, start, end)), end]
-    spans = [(a + 1, b) for a, b in zip(bars, bars[1:], strict=False)]
+    spans = [(a + 1, b) for a, b in pairwise(bars)]
     return [span for n, span in enumerate(spans) if 0 < n < len(spans) - 1 or text[slice(*span)].strip()]

@@ -95,7 +95,7 @@ def _best_part(chunk: Chunk, query: str, budget: int) -> list[Unit]:
     """The lead-in of an over-long list, and the entries nearest to the query."""
     lead_in, *entries = chunk.units
     by_id, kept = {unit.id: unit for unit in chunk.units}, {lead_in.id: lead_in}
-    scores = BM25([unit.labelled() for unit in entries]).scores(query) if entries else []
+    scores = BM25([unit.labelled() for unit in chunk.units]).scores(query)[1:]
     for _, unit in sorted(zip(scores, entries, strict=True), key=lambda pair: -pair[0]):
         chain = [unit]
         while (parent := chain[-1].parent) in by_id and parent is not None:

@@ -59,7 +59,7 @@ def _convert(model: str, folder: Path) -> None:
     spec = transformer_spec.TransformerEncoderModelSpec(encoder, True, common_spec.Activation.Tanh)
     linear(spec.pooler_dense, "pooler.dense")
     vocabulary = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab()
-    spec.register_vocabulary(sorted(vocabulary, key=vocabulary.get))
+    spec.register_vocabulary(sorted(vocabulary, key=vocabulary.__getitem__))
     spec.config.unk_token = "[UNK]"
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     spec.validate()

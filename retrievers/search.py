@@ -8,8 +8,8 @@ from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from onlyif.core.sentences import sentences
 from onlyif.core.recent import Recent
+from onlyif.core.sentences import sentences
 from onlyif.core.units import Unit, fingerprint
 from onlyif.retrievers import ranker
 from onlyif.retrievers.chunks import make_chunks

@@ -1,6 +1,5 @@
 import pytest
 from hypothesis import settings
-
 from loopback import ChatServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)

@@ -16,7 +16,7 @@ def one_line(text: str) -> str:
 
 def place(quote: Quote) -> str:
     return one_line(
-        " › ".join(filter(None, [quote.source, quote.section, quote.page and f"page {quote.page}"]))
+        " › ".join(filter(None, [quote.source, quote.section, f"page {quote.page}" if quote.page else None]))
     )
 
 

@@ -43,7 +43,7 @@ def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) ->
         answers=[
             Answer(
                 text=answer.text,
-                rule=rule and write(map_leaves(rule, ids.__getitem__)),
+                rule=None if rule is None else write(map_leaves(rule, ids.__getitem__)),
                 quote=_source(answer, units),
             )
             for answer, rule in zip(reply.answers, rules, strict=True)

@@ -34,7 +34,7 @@ def convert_flan_t5(model: str, folder: Path) -> None:
     )
     checkpoint = fetch(model, "model.safetensors")
     try:
-        with safe_open(checkpoint, framework="numpy") as tensors:  # type: ignore[no-untyped-call]
+        with safe_open(checkpoint, framework="numpy") as tensors:
             distance = np.int32(config.get("relative_attention_max_distance", 128))
             for side in ("encoder", "decoder"):
                 _fill_stack(getattr(spec, side), side, tensors.get_tensor, distance)

@@ -8,7 +8,6 @@ from onlyif.core.figures import find_quantities
 from onlyif.core.quantities import Quantity, comparable, meets
 from onlyif.engines.local.grammar.words import meaning, opposed, person_in, term
 from onlyif.engines.local.statements import Statement, same_subject, subject_of
-
 from onlyif.retrievers.embeddings import similarity
 
 SAME_THING = 0.7
@@ -118,8 +117,7 @@ def _same_thing(
         if (
             required.kind != stated.kind
             or _owner(claim, required) != _owner(told, stated)
-            or re.match(r"\w+ (?:was|were)\b", told)
-            and " was " not in claim
+            or (re.match(r"\w+ (?:was|were)\b", told) and " was " not in claim)
         ):
             return False
         if _owner(claim, required) != "thing" and not meaning(wanted) - _FILLER - meaning(

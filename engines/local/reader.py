@@ -88,7 +88,7 @@ class Reader:
 
     def _tokens(self, text: str) -> list[str]:
         ids = self._tokenizer.encode(text.translate(SPELLED_OUT)).ids
-        return [self._tokenizer.id_to_token(index) for index in ids]
+        return [self._tokenizer.id_to_token(index) or "<unk>" for index in ids]
 
     def _run_first_step(self, sources: list[list[str]]) -> list[Any]:
         results = self._translate(sources, max_decoding_length=1, return_logits_vocab=True)

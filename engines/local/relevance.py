@@ -47,7 +47,7 @@ def _names_another_kind(question: str, text: str) -> bool:
             for other, same in pairs
             if term(same) == term(noun)
             and topic(other)
-            and not lemma(other) in WORDS["verbs"] - WORDS["noun_like"]
+            and lemma(other) not in WORDS["verbs"] - WORDS["noun_like"]
         }
         others -= set(re.findall(r"\w+", question.lower()))
         if others and all(similarity(kind, other) < 0.5 for other in others):
@@ -58,7 +58,7 @@ def _names_another_kind(question: str, text: str) -> bool:
 def _compounds(text: str) -> list[tuple[str, str]]:
     found = []
     for phrase in re.findall(r"\b(?:an?|the) ((?:[a-z-]+ ?){2,3})", expand(text).lower()):
-        words = []
+        words: list[str] = []
         for word in phrase.split():
             if (
                 word in STOP_WORDS
@@ -99,10 +99,8 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
         if shared and len(shared & own) >= 0.66 * len(shared):
             return True
         return (
-            not shared - own
-            and similarity(provision.outcome, anchor.outcome) >= SAME_OUTCOME
-            or _refers_back(provision)
-        )
+            not shared - own and similarity(provision.outcome, anchor.outcome) >= SAME_OUTCOME
+        ) or _refers_back(provision)
 
     return [each for each in scope if shares_outcome(each)]
 

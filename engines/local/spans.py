@@ -8,8 +8,9 @@ from onlyif.core.quoting import Passage, find_words, locate
 from onlyif.core.result import Answer
 from onlyif.core.rules import leaves
 from onlyif.core.units import Unit, children_of
+from onlyif.engines.local.grammar.entries import first_sentence
 from onlyif.engines.local.grammar.words import meaning
-from onlyif.engines.local.provisions import Provision, first_sentence
+from onlyif.engines.local.provisions import Provision
 from onlyif.engines.local.tiers import tier_sets, wanted_kinds, with_default
 from onlyif.engines.local.yes_no import Draft
 from onlyif.engines.protocol import Reading

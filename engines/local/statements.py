@@ -84,7 +84,7 @@ def thing_in(text: str) -> str:
 
 
 def _clauses(whole: str) -> list[tuple[str, str]]:
-    clauses = []
+    clauses: list[tuple[str, str]] = []
     breaks = r"[;:] |,? (?:so|because|although|though|however|whereas|(?:after|when|as|since)(?= (?:I|we)\b)) |, (?=(?:I|we|my|our|it|he|she|they)\b)|(?<=\w), (?=not )|(?<=[a-z]) (?=(?:who|which) )"
     for run in filter(None, (each.strip() for each in re.split(breaks, whole))):
         stem = ""

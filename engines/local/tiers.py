@@ -11,11 +11,12 @@ from onlyif.core.rules import Rule, join, negate
 from onlyif.core.sentences import sentence_spans
 from onlyif.core.units import Unit, children_of
 from onlyif.engines.local.grammar.clauses import Clause, masked, part, split_conditions
+from onlyif.engines.local.grammar.entries import first_sentence
 from onlyif.engines.local.grammar.lexicon import CUES
-from onlyif.engines.local.grammar.sentences import dissect, names_people
+from onlyif.engines.local.grammar.reference import topic_of
+from onlyif.engines.local.grammar.sentences import dissect
 from onlyif.engines.local.grammar.wording import lower_first, sentence
-from onlyif.engines.local.grammar.words import is_clause, meaning, topic
-from onlyif.engines.local.provisions import first_sentence, topic_of
+from onlyif.engines.local.grammar.words import is_clause, meaning, names_people, topic
 
 _SEPARATOR = re.compile(r": | [-–—=] ")
 _FREE = re.compile(
@@ -64,12 +65,8 @@ def tier_sets(units: Sequence[Unit], question: str) -> list[list[Tier]]:
         if unit.kind == "paragraph":
             section += _in_prose(unit, kinds)
         elif unit.kind == "row":
-            follows = (
-                tables
-                and tables[-1][-1].id == unit.id - 1
-                or tables
-                and unit.header
-                and tables[-1][-1].header == unit.header
+            follows = (tables and tables[-1][-1].id == unit.id - 1) or (
+                tables and unit.header and tables[-1][-1].header == unit.header
             )
             tables[-1].append(unit) if follows else tables.append([unit])
     for parent, entries in children.items():
@@ -214,10 +211,8 @@ def _in_item(item: Unit, lead_in: Unit | None, kinds: set[str]) -> list[Tier]:
     if separator := _SEPARATOR.search(re.sub(r"(?<=\d) [-–] (?=\d+ \w+:)", "___", entry.text)):
         left, right = part(entry, 0, separator.start()), part(entry, separator.end())
         bounded = [any(each.bounded for each in find_quantities(side.text)) for side in (left, right)]
-        if (
-            (_figure(left, kinds) and not _figure(right, kinds))
-            or bounded == [False, True]
-            and _figure(left, kinds)
+        if (_figure(left, kinds) and not _figure(right, kinds)) or (
+            bounded == [False, True] and _figure(left, kinds)
         ):
             left, right = right, left
         if (

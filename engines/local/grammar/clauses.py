@@ -8,6 +8,7 @@ from onlyif.core.quoting import Passage
 from onlyif.core.rules import Group, Operator, Rule, join, negate
 from onlyif.core.sentences import trim
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
+from onlyif.engines.local.grammar.reference import resolve
 from onlyif.engines.local.grammar.wording import affirmative, as_fact, lower_first, sentence, singular
 from onlyif.engines.local.grammar.words import (
     AUXILIARIES,
@@ -18,7 +19,6 @@ from onlyif.engines.local.grammar.words import (
     is_clause,
     is_negated,
     is_participle,
-    person_in,
     meaning,
     opens_with_verb,
     verb_position,
@@ -75,11 +75,11 @@ def one_condition(passage: Passage, stem: str = "", *, topic: str = "") -> Rule[
     text = complete(stem, passage.text)
     if len(clause_pieces(passage, stem, nouns=False)) == 1:
         return _clause(passage, text, topic)
-    return Clause(sentence(as_fact(_resolve(text, topic, ""))), passage)
+    return Clause(sentence(as_fact(resolve(text, topic, ""))), passage)
 
 
 def _clause(passage: Passage, text: str, topic: str) -> Rule[Clause]:
-    text, negated = affirmative(as_fact(_resolve(expand(text), topic, passage.unit.text[: passage.start])))
+    text, negated = affirmative(as_fact(resolve(expand(text), topic, passage.unit.text[: passage.start])))
     clause = Clause(sentence(re.sub(r" either\b| because the .*", "", text)), passage)
     return negate(clause) if negated else clause
 
@@ -135,7 +135,7 @@ def _inherited(left: str, right: str, conjunction: str, *, in_series: bool, noun
     """The words that `right` borrows from the clause before it, or None if it is no condition itself."""
     words = expand(left).split()
     position = verb_position(words)
-    if position is None or len(words) == position + 1 and not is_clause(right) and len(right.split()) > 2:
+    if position is None or (len(words) == position + 1 and not is_clause(right) and len(right.split()) > 2):
         return None
     if is_clause(right):
         return ""
@@ -200,41 +200,3 @@ def _combine(words: list[str], rules: list[Rule[Clause]], text: str) -> Rule[Cla
     for operator, rule in zip(operators, rules[1:], strict=True):
         groups.append([rule]) if operator == loose else groups[-1].append(rule)
     return join(loose, (join("and" if loose == "or" else "or", group) for group in groups))
-
-
-def _resolve(text: str, topic: str, earlier: str) -> str:
-    """Puts names for "it" and "that date", so that the clause stands alone."""
-    if (figures := find_quantities(earlier)) and (
-        back := re.search(r"\b(?:that|this) (date|age|amount|limit)\b", text)
-    ):
-        kinds = {"date": ("date",), "age": ("age", "number")}.get(back[1], ("money",))
-        named = [earlier[slice(*each.figure)] for each in figures if each.kind in kinds and each.bounded]
-        text = text.replace(back[0], named[-1]) if named else text
-    if person_in(topic) not in (None, "self"):
-        plain = {"are": "is", "were": "was", "have": "has", "do": "does"}
-        return re.sub(
-            r"(?i)^(?:they|he|she) (\w+)", lambda found: f"{topic} {plain.get(found[1], found[1])}", text
-        )
-    if re.match(r"[Ii]ts? ", text):
-        topic = subject_thing(earlier) or topic
-    if not topic:
-        return text
-    if text.lower().startswith("its "):
-        return f"{topic}'s {text[4:]}"
-    names_its_own = re.search(r"\b(?:the|your|a|an) \w+.* it\b", text)
-    return (
-        text
-        if names_its_own
-        else re.sub(r"\b[Ii]t\b(?! is (?:\w+ ){1,2}(?:to|that)\b)", topic, text, count=1)
-    )
-
-
-def subject_thing(text: str) -> str:
-    """The last thing that was the subject of a condition: "your van" in "if your van was sold"."""
-    for found in reversed(
-        list(re.finditer(r"\b(?:[Ii]f|when|where|as|that|provided) ((?:your|the) (?:\S+ ?){2,5})", text))
-    ):
-        words = expand(found[1]).split()
-        if (position := verb_position(words)) and person_in(" ".join(words[:position])) in (None, "pet"):
-            return " ".join(words[:position])
-    return ""

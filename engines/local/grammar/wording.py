@@ -17,7 +17,6 @@ from onlyif.engines.local.grammar.words import (
     lemma,
     verb_position,
 )
-
 from onlyif.retrievers.lexical import STOP_WORDS
 
 _POSSESSIVE = re.compile(r"\b[Tt]he (\w+)'s")
@@ -152,7 +151,7 @@ def affirmative(clause: str) -> tuple[str, bool]:
         (r"^(\w+(?: got| had)?) no (?!(?:more|less|fewer|later|earlier|longer|older|younger) than)", r"\1 "),
     )
     for pattern, replacement in forms:
-        changed, count = re.subn(pattern, replacement, tail, count=1)  # type: ignore[call-overload]
+        changed, count = re.subn(pattern, replacement, tail, count=1)
         if count:
             return f"{head} {changed}".strip(), True
     return f"{head} {tail}", False

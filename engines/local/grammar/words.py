@@ -168,3 +168,14 @@ def _forms(text: str) -> frozenset[str]:
     words = re.findall(r"[a-z]+(?:-[a-z]+)?", re.sub(r"(?<=full|part) time", "-time", text.lower()))
     main = [word for word, after in pairwise([*words, ""]) if word not in HAVE or not is_participle(after)]
     return frozenset(form for word in main for form in (word, lemma(word) or word, word.removesuffix("s")))
+
+
+def names_people(phrase: str) -> bool:
+    words = phrase.split()[:4]
+    is_a_name = sum(word[0].isupper() for word in words) > 2
+    for word in [] if is_a_name else map(bare, words):
+        if is_addressee(word) or word in WORDS["roles"] or word.removesuffix("s") in WORDS["roles"]:
+            return True
+        if re.search(r"\w{3}(?:[eo]rs|ees|ists|ants|ians)$", word) and word not in WORDS["things"]:
+            return True
+    return False
