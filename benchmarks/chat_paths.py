@@ -15,10 +15,19 @@ PATHS: dict[str, tuple[str, dict[str, Any]]] = {
     "qa, base, evidence": (MILL, {"question": "When was the mill built?", "g_context": "evidence"}),
     "qa, pro": (MILL, {"question": "How many years did the mill run?"}),
     "multiple choice": (MILL, {"question": "What did the mill grind?\nA. wheat\nB. oats"}),
-    "fact verification, evidence and original": (MILL, {"question": "Claim: the mill ground oats.", "g_context": "evidence_and_original"}),
-    "dialogue, adaptive": (MILL, {"question": "Guide: This is the mill.\nVisitor: How old is it?", "g_context": "adaptive"}),
+    "fact verification, evidence and original": (
+        MILL,
+        {"question": "Claim: the mill ground oats.", "g_context": "evidence_and_original"},
+    ),
+    "dialogue, adaptive": (
+        MILL,
+        {"question": "Guide: This is the mill.\nVisitor: How old is it?", "g_context": "adaptive"},
+    ),
     "long form, provisional": (MILL, {"question": "Explain the mill's history.", "g_context": "provisional"}),
-    **{method: (PERMIT, ASKED | {"method": method}) for method in ("auto", "direct", "cot", "self_ask", "code")},
+    **{
+        method: (PERMIT, ASKED | {"method": method})
+        for method in ("auto", "direct", "cot", "self_ask", "code")
+    },
 }
 
 if __name__ == "__main__":
@@ -31,4 +40,7 @@ if __name__ == "__main__":
             print(f"{name}: {error}", flush=True)
         else:
             answers = [(answer.text, answer.rule, answer.missing) for answer in result.answers]
-            print(f"{name}: {result.status} {answers} {result.route} {result.usage} {result.warnings}", flush=True)
+            print(
+                f"{name}: {result.status} {answers} {result.route} {result.usage} {result.warnings}",
+                flush=True,
+            )

@@ -16,19 +16,25 @@ WORD_BUDGET = 300
 
 def sharc_recall(folder: Path) -> str:
     rules, items = (json.loads((folder / name).read_bytes()) for name in ("id2snippet.json", "tune.json"))
-    retriever = onlyif.as_retriever([Document(text, metadata={"source": name}) for name, text in rules.items()], k=5)
+    retriever = onlyif.as_retriever(
+        [Document(text, metadata={"source": name}) for name, text in rules.items()], k=5
+    )
     found = 0
     for item in tqdm(items):
         hits = retriever.invoke(f"{item['question']} {item['scenario']}")
         found += str(item["gold_snippet_id"]) in [hit.metadata["source"] for hit in hits]
-    return f"ShARC recall@5: {100 * found / len(items):.1f}% of {len(items)} questions, {len(rules)} rule texts"
+    return (
+        f"ShARC recall@5: {100 * found / len(items):.1f}% of {len(items)} questions, {len(rules)} rule texts"
+    )
 
 
 def evidence_recall(folder: Path) -> str:
     """Hits are taken best first, and cut at the 300th word. An element counts only if it is there whole."""
     pages = {page["url"]: page for page in json.loads((folder / "documents.json").read_bytes())}
     retrievers = {
-        url: onlyif.as_retriever(Document("\n".join(page["contents"]), metadata={"title": page["title"]}), k=40)
+        url: onlyif.as_retriever(
+            Document("\n".join(page["contents"]), metadata={"title": page["title"]}), k=40
+        )
         for url, page in pages.items()
     }
     shares = []

@@ -55,7 +55,7 @@ _PERIODIC = re.compile(r"\b(hour|dai|week|fortnight|month|quarter|year)ly\b|\b(a
 _OLD = re.compile(r"[ -]old\b| of age\b", re.IGNORECASE)
 _AGED = re.compile(r"\b(?:aged?|age of|turn(?:ed|s)?|older than|younger than)(?: \w+){0,2} ?$", re.IGNORECASE)
 _LABEL = re.compile(
-    r"(?:\b(?:section|part|form|class|tier|band|grade|level|plan|chapter|type|category|stage|step|title|article"
+    r"(?:\b(?:section|part|form|class|tier|band|grade|level|plan|year|chapter|type|category|stage|step|title|article"
     r"|paragraph|schedule|rule|zone|act|no\.|any|each|which|this|that|the)|§|#|[a-z]-|[0-9][:/]) ?$",
     re.IGNORECASE,
 )

@@ -10,45 +10,32 @@ _HELPER = (
 )
 _WH = r"what|which|who|whom|whose|when|where|why|how"
 _OPENING = re.compile(rf"(?:^|[,;:] |\b(?:so|and|but) )(?:(?P<helper>{_HELPER})|(?:\w+ )?(?:{_WH}))\b", re.I)
+_ASKS_FOR_MORE = re.compile(
+    rf"^(?:can|could|do|would) you (?:please )?(?:tell me|know|say|explain) (?:{_WH})\b"
+    r"|\b(?:in|of|by|for|as|at) (?:what|which)(?: \w+){0,2}\?$|\b(?:who|whom|where|when|what|how) ?\?$",
+    re.IGNORECASE,
+)
+_CHOOSES = re.compile(
+    r"(?i)\b(?:first|(?:old|young|larg|long|tall|earli|lat)er), .* or | or .* (?:first|(?:old|young)er)\?"
+)
 _OPTION = re.compile(r"(?:^|\s)\(?([A-Ha-h])[.)]\s*(?=\S)")
 
 
 def asking_sentence(question: str) -> str:
     parts = sentences(question) or [question]
-    return next((part for part in parts if part.endswith("?")), parts[-1])
+    return next((part for part in reversed(parts) if part.endswith("?")), parts[-1])
 
 
 def is_yes_no(question: str) -> bool:
     asked = asking_sentence(question).lstrip("\"'“ ")
-    if re.match(
-        rf"(?:can|could|do|would) you (?:please )?(?:tell me|know|say|explain) (?:{_WH})\b", asked, re.I
-    ):
-        return False
     openings = list(_OPENING.finditer(asked))
+    if _ASKS_FOR_MORE.search(asked) or _CHOOSES.search(asked):
+        return False
     if not openings:
-        return not re.search(rf"\b(?:{_WH}|name|list|explain|describe)\b", asked, re.I) and asked.endswith(
-            "?"
-        )
+        return asked.endswith("?") and not re.search(rf"(?i)\b(?:{_WH}|name|list|explain|describe)\b", asked)
     # "When I retire, can I claim?" opens with a clause that is not the question.
-    subordinate = re.match(r"(?:when|where) (?:i|we|you|my|our|the|he|she|they)\b", asked, re.I)
-    opening = openings[-1] if subordinate else openings[0]
-    asks_later = re.search(
-        rf"(?:, |\b(?:in|of|by|for|as|at) )(?:what|which)\b[^,]*$|\b(?:{_WH})\?$", asked, re.I
-    )
-    chooses = re.search(r"\b(?:\w+er|more|first|most)\b[^?]*, .* or ", asked) or re.search(
-        r" or .* (?:first|(?:old|young|larg|long|tall|earli)er)\b", asked
-    )
-    return (
-        bool(opening["helper"])
-        and not (asks_later and asked.lower().count(" wh") and not _is_relative(asked))
-        and not chooses
-    )
-
-
-def _is_relative(asked: str) -> bool:
-    return not re.search(
-        r"\bwhat\b|\b(?:in|of|by|for) which \w+\?$|\b(?:who|whom|where|when)\?$", asked, re.I
-    )
+    subordinate = re.match(r"(?i)(?:when|where) (?:i|we|you|my|our|the|he|she|they)\b", asked)
+    return bool(openings[-1 if subordinate else 0]["helper"])
 
 
 def is_well_formed(question: str) -> bool:
@@ -70,3 +57,26 @@ def split_options(question: str) -> tuple[str, dict[str, str]]:
         mark[1].upper(): question[mark.end() : end].strip() for mark, end in zip(marks, ends, strict=True)
     }
     return question[: marks[0].start()].strip(), options
+
+
+def wanted_kinds(question: str) -> set[str]:
+    """The kinds of quantity that would answer; empty if the question asks for none."""
+    patterns = {
+        r"how old|what age": {"age", "number", "duration"},
+        r"how (?:long|soon|quickly|often)|how many (?:\w+ )?(?:hours|days|weeks|months|years)|how much (?:\w+ )?(?:time|notice|leave|holiday)|notice period": {
+            "duration",
+            "number",
+            "count",
+        },
+        r"percent|interest rate": {"percent"},
+        r"how many": {"count", "number", "duration"},
+        r"how much|\b(?:what|which)\b.*\b(?:fee|cost|price|rate|amount|charge|fine|excess|threshold|limit|maximum|allowance|discount)\b": {
+            "money",
+            "percent",
+            "duration",
+            "measure",
+        },
+    }
+    return next(
+        (kinds for pattern, kinds in patterns.items() if re.search(pattern, question, re.IGNORECASE)), set()
+    )

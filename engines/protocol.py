@@ -64,6 +64,10 @@ class Engine(Protocol):
     def context_words(self) -> int:
         """Longer input goes through retrieval."""
 
+    @property
+    def retrieved_words(self) -> int:
+        """How much retrieval brings back."""
+
     def limits(self, text: str) -> list[str]:
         """Warnings about text that this engine reads badly."""
 

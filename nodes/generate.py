@@ -9,7 +9,9 @@ from onlyif.nodes.state import Json, Setup, Work, conditions_of, told_everything
 
 def generate(state: Work, setup: Setup) -> Json:
     outcome = Outcome.model_validate(state["outcome"] or {})
-    undecided = [answer for answer in outcome.answers if answer.rule is None and answer.text in OPPOSITE]
+    undecided = [
+        answer for answer in outcome.answers if answer.text in OPPOSITE and not (answer.rule or answer.quote)
+    ]
     blind = setup.ablation == "no_verdicts" and bool(outcome.answers)
     if not (undecided or blind):
         return {"outcome": outcome.model_dump()}

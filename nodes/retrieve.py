@@ -11,7 +11,7 @@ def retrieve(state: Work, setup: Setup) -> Json:
     inquiry, index = inquiry_of(state), index_for(units_of(state), setup.embeddings)
     ranked = index.ranked(inquiry.question, inquiry.scenario)
     units, was_cut = select(
-        index.chunks, ranked, f"{inquiry.question} {inquiry.scenario}", setup.engine.context_words
+        index.chunks, ranked, f"{inquiry.question} {inquiry.scenario}", setup.engine.retrieved_words
     )
     kept = {unit.id for unit in units}
     warning = "A rule was too long to read whole, so conditions may be missing. Check the quoted section."

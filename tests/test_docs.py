@@ -48,5 +48,12 @@ def test_the_diagrams_are_those_of_the_compiled_graphs():
 def test_the_quick_start_notebook_runs():
     notebook = nbformat.read("notebooks/quick_start.ipynb", as_version=4)
     NotebookClient(notebook, timeout=900, resources={"metadata": {"path": "notebooks"}}).execute()
-    shown = [output["data"]["text/plain"] for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
-    assert all(any(words in text for text in shown) for words in ("status='conditional'", "status='answered'", "£18"))
+    shown = [
+        output["data"]["text/plain"]
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        if "data" in output
+    ]
+    assert all(
+        any(words in text for text in shown) for words in ("status='conditional'", "status='answered'", "£18")
+    )

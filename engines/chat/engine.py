@@ -25,7 +25,7 @@ def _citations(cited: Sequence[replies.Cited]) -> list[Citation]:
 
 
 class ChatEngine:
-    context_words = 3000
+    context_words = retrieved_words = 3000
 
     def __init__(self, model: BaseChatModel) -> None:
         self._ask = Caller(model).ask

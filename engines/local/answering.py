@@ -2,15 +2,18 @@
 
 import re
 
-from onlyif.core.questions import is_yes_no, split_options
+from onlyif.core.figures import find_quantities
+from onlyif.core.questions import is_yes_no, split_options, wanted_kinds
 from onlyif.core.quoting import find_words
 from onlyif.core.sentences import sentences
 from onlyif.engines.local.calculation import calculate
 from onlyif.engines.local.reader import Reader
 from onlyif.engines.protocol import Inquiry, Reading
 from onlyif.prompts import local as prompts
+from onlyif.retrievers.lexical import terms
 
 SCENARIO_WORDS = 120
+MAX_FIGURES = 8
 
 
 def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool = False) -> Reading:
@@ -37,8 +40,24 @@ def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool
 
     if compute and (worked := calculate(inquiry.question, context, look_up)):
         return Reading([worked[0]], explanation=worked[1])
-    answer = look_up([inquiry.question])[0]
-    return Reading([_as_written(answer, context)] if answer else [])
+    answer = _as_written(look_up([inquiry.question])[0], context)
+    kinds = wanted_kinds(inquiry.question)
+    figures = list(
+        dict.fromkeys(context[slice(*each.figure)] for each in find_quantities(context) if each.kind in kinds)
+    )
+    if figures and not is_supported(answer, context):  # it made a figure up, so it must pick a real one
+        likelihoods = reader.likelihoods(
+            prompts.short_answer(context, inquiry.question), figures[:MAX_FIGURES]
+        )
+        answer = figures[likelihoods.index(max(likelihoods))]
+    return Reading([answer] if answer else [])
+
+
+def is_supported(answer: str, context: str) -> bool:
+    """Whether the answer is made of the context's own words, and every figure in it is there."""
+    wanted, present = terms(answer), set(terms(context))
+    absent = [each for each in wanted if each not in present]
+    return len(absent) * 2 < max(len(wanted), 1) and not any(each[0].isdigit() for each in absent)
 
 
 def reason_then_answer(reader: Reader, context: str, inquiry: Inquiry) -> Reading:
@@ -51,6 +70,8 @@ def reason_then_answer(reader: Reader, context: str, inquiry: Inquiry) -> Readin
 
 def _as_written(answer: str, context: str) -> str:
     """The context's own spelling: the reader drops characters that its vocabulary lacks."""
+    if not answer:
+        return answer
     if span := find_words(answer, context):
         return context[slice(*span)]
     loose = r"[^\x00-\x7f]{0,2}\s?".join(

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from onlyif.core.errors import InputError
 from onlyif.core.figures import find_quantities
-from onlyif.core.questions import asking_sentence, is_yes_no, split_options
+from onlyif.core.questions import asking_sentence, is_yes_no, split_options, wanted_kinds
 from onlyif.core.quoting import Passage, find_words, sentences_of
 from onlyif.core.result import Answer, Condition
-from onlyif.core.rules import leaves, map_leaves, write
+from onlyif.core.rules import join, leaves, map_leaves, write
 from onlyif.core.units import Unit
-from onlyif.engines.local.answering import read_answer, reason_then_answer
+from onlyif.engines.local.answering import is_supported, read_answer, reason_then_answer
 from onlyif.engines.local.facts import link_facts
 from onlyif.engines.local.grammar.wording import as_question
 from onlyif.engines.local.provisions import read_provisions
@@ -18,7 +18,6 @@ from onlyif.engines.local.reader import DEFAULT_MODEL, Reader, load_reader
 from onlyif.engines.local.relevance import is_covered
 from onlyif.engines.local.selection import as_context, select_evidence
 from onlyif.engines.local.spans import candidate_spans, span_rules
-from onlyif.engines.local.tiers import wanted_kinds
 from onlyif.engines.local.verdicts import Judge
 from onlyif.engines.local.yes_no import Draft, yes_no_rule
 from onlyif.engines.numbering import number_conditions
@@ -32,6 +31,7 @@ DOUBTFUL = 0.0
 
 class LocalEngine:
     context_words = 1500
+    retrieved_words = 900
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
         self._model = model
@@ -94,7 +94,11 @@ class LocalEngine:
         ):
             return Reading([])
         reading = read_answer(self._reader, context, inquiry, compute=variant == "pro")
-        reading.citations = [Citation(each.text, each.unit.id) for each in evidence]
+        is_span = inquiry.task == "qa" and not is_yes_no(inquiry.question) and reading.explanation is None
+        if not is_span or all(
+            is_supported(answer, context) or answer in ("yes", "no") for answer in reading.answers
+        ):
+            reading.citations = [Citation(each.text, each.unit.id) for each in evidence]
         return reading
 
     def _answers(self, context: str, units: Sequence[Unit], inquiry: Inquiry) -> bool:
@@ -112,7 +116,12 @@ class LocalEngine:
 
     def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
         text = context if isinstance(context, str) else as_context(context)
-        return read_answer(self._reader, text, inquiry, compute=variant == "pro")
+        reading = read_answer(self._reader, text, inquiry, compute=variant == "pro")
+        if inquiry.task == "qa" and reading.explanation is None:
+            reading.answers = [
+                each for each in reading.answers if each in ("yes", "no") or is_supported(each, text)
+            ]
+        return reading
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading:
         if method not in ("direct", "cot"):
@@ -129,6 +138,12 @@ class LocalEngine:
 
 
 def _rulebook(drafts: Sequence[Draft]) -> Rulebook:
+    merged: dict[str, Draft] = {}
+    for draft in drafts:  # tiers that pay the same are one answer
+        first = merged.setdefault(draft.answer, draft)
+        if first.rule is not None and draft.rule is not None:
+            merged[draft.answer] = first._replace(rule=join("or", [first.rule, draft.rule]))
+    drafts = list(merged.values())
     rules = [draft.rule for draft in drafts]
     passages = {
         clause: clause.passage

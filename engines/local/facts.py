@@ -6,7 +6,7 @@ from onlyif.core.figures import find_quantities
 from onlyif.core.result import Condition
 from onlyif.core.rules import leaves
 from onlyif.engines.local.claims import claims_in, value_of
-from onlyif.engines.local.grammar.wording import first_person
+from onlyif.engines.local.grammar.wording import affirmative, first_person
 from onlyif.engines.local.grammar.words import meaning, opposed
 from onlyif.engines.local.measures import compare_figures, requirement_in
 from onlyif.engines.local.statements import Statement, fact_statement, subject_of
@@ -57,6 +57,8 @@ def _read(statement: Statement, targets: Mapping[Target, str], judge: Judge) -> 
     scores = {target: _likeness(claim, statement) for target, claim in targets.items()}
     best, found = max(scores.values()), dict[Target, bool | None]()
     told = meaning(statement.claim)
+    # A fact that fits several conditions equally well speaks only of what they share.
+    is_vague = len({name for (name, _), score in scores.items() if score >= best - TIE}) > 1
     for target, claim in targets.items():
         # "Do you get A or B? No" denies each; "Do you have A and B? Yes" affirms each.
         spreads = (" or " in statement.claim) != statement.affirmed and (
@@ -65,7 +67,8 @@ def _read(statement: Statement, targets: Mapping[Target, str], judge: Judge) -> 
         contained = (
             spreads and bool(meaning(claim)) and len(meaning(claim) & told) >= 0.8 * len(meaning(claim))
         )
-        if scores[target] >= max(RESTATES, best - TIE) or contained:
+        is_best = scores[target] >= max(RESTATES, best - TIE)
+        if contained or (is_best and not (is_vague and statement.affirmed and meaning(claim) - told)):
             found[target] = _restated(claim, statement)
         elif target[1] and (best < RESTATES or find_quantities(claim) or opposed(claim, statement.claim)):
             found |= {target: decided[0]} if (decided := judge.decide(claim, [statement])) else {}
@@ -93,4 +96,4 @@ def _restated(claim: str, statement: Statement) -> bool | None:
         return compare_figures(claim, statement, lambda _premise, _hypothesis: 1.0)
     if opposed(claim, statement.claim):
         return False if statement.affirmed else None
-    return statement.affirmed
+    return statement.affirmed != affirmative(claim)[1]

@@ -62,6 +62,8 @@ def read_provisions(units: Sequence[Unit]) -> list[Provision]:
 def _is_narrative(provision: Provision) -> bool:
     """In "he left when the war ended", the "when" sets no condition."""
     text = expand(provision.passage.text)
+    if re.match(r"(?:Some|Many|Most) ", text) and not CUES["sufficient"].search(text):
+        return True  # it does not say which
     if provision.entries or _RULES.search(text):
         return False
     return bool(re.search(r"\b(?:was|were|had)\b", provision.outcome)) or not _MAY_RULE.search(text)
@@ -76,7 +78,7 @@ def _under_heading(heading: Unit | None, provision: Provision) -> Provision:
     if (
         not opening
         or not CUES["entitlement"].search(provision.outcome)
-        or CUES["eligibility"].search(heading.text)
+        or re.search(r"(?i)eligib|qualif|\bwant\b", heading.text)
     ):
         return provision
     return replace(provision, rule=split_conditions(Passage(heading, opening.end(), len(heading.text))))
@@ -158,6 +160,8 @@ def _with_list(lead_in: Passage, lists: Lists) -> Provision:
         rules.append(negate(listed) if opening.unless else listed)
     elif demand and (is_open(demand) or pointer_in(lead_in.text) or REQUIREMENTS.search(lead_in.text)):
         provision = replace(provision, demand=lists.run_on(demand, Frame("", necessary=True)))
+    elif rules and pointer_in(anatomy.outcome) and not _are_conditions(entries):
+        rules.append(lists.rule(lead_in, "it is", Frame(anatomy.outcome), "or"))
     elif rules:  # the conditions came first, so the list is of what follows from them
         provision = replace(
             provision, outcome=f"{anatomy.outcome} {'; '.join(each.text for each in entries)}"
@@ -185,7 +189,7 @@ def _bare_list(provision: Provision, lists: Lists) -> Provision:
     """A list whose lead-in has no "if": of requirements, of kinds of people, or of things."""
     lead_in, texts = provision.passage, [entry.text for entry in provision.entries]
     about_eligibility = CUES["eligibility"].search(lead_in.text)
-    demands = any(map(CUES["must"].search, texts))
+    demands = any(re.search(r"\b(?:must|shall|should|needs? to|ha(?:ve|s) to)\b", text) for text in texts)
     if demands or all(map(is_clause, texts)) or (about_eligibility and _are_conditions(provision.entries)):
         required = bool(demands or (about_eligibility and not is_negated(lead_in.text)))
         rule = lists.rule(lead_in, "", Frame(provision.outcome, required))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from onlyif.core.figures import find_quantities
 from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
 from onlyif.engines.local.grammar.words import GENERIC, expand, is_addressee, lemma, meaning, term, topic
@@ -16,7 +17,11 @@ from onlyif.retrievers.lexical import STOP_WORDS
 
 RELATED = 0.3
 SAME_OUTCOME = 0.7
-RERANKED = 10
+RERANKED = 12
+RANKER_WEIGHT = 0.08
+_ASKS_ELIGIBILITY = re.compile(
+    r"(?i)\b(?:eligib|qualif|entitle)|\b(?:can|could|will|may|do) (?:\w+ ){1,2}(?:get|claim|apply|receive)"
+)
 # Words that say which way a ruling goes, not what it is about.
 _FRAMES = re.compile("|".join(CUES[name].pattern for name in ("relief", "loss", "obligation")), re.IGNORECASE)
 
@@ -72,7 +77,7 @@ def _compounds(text: str) -> list[tuple[str, str]]:
 
 
 def about_the_question(provisions: Sequence[Provision], question: str) -> list[Provision]:
-    """The provision nearest to the question, and those that share its outcome, in document order."""
+    """The provision nearest to the question, then those that share its outcome."""
     ruling = [each for each in provisions if not CUES["advice"].match(each.outcome)]
     ruling = [
         *ruling,
@@ -84,12 +89,13 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
     asked = own_terms(question)
     shared = asked & own_terms(anchor.outcome)
     known = asked | own_terms(anchor.outcome) | meaning(" ".join(anchor.passage.unit.headings))
-    scope = _scope(anchor, ruling)
+    scope, several = _scope(anchor, ruling), spans_sections(provisions)
 
     def shares_outcome(provision: Provision) -> bool:
-        if provision is anchor or CUES["otherwise"].match(provision.passage.text):
+        if CUES["otherwise"].match(provision.passage.text):
             return True
-        if provision.demand is not None and not asks_of_a_duty(question):
+        is_about_eligibility = _ASKS_ELIGIBILITY.search(question) or not several
+        if provision.demand is not None and is_about_eligibility and not asks_of_a_duty(question):
             return True
         own = own_terms(_FRAMES.sub("", provision.outcome))
         if own <= known:
@@ -102,7 +108,7 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
             not shared - own and similarity(provision.outcome, anchor.outcome) >= SAME_OUTCOME
         ) or _refers_back(provision)
 
-    return [each for each in scope if shares_outcome(each)]
+    return [anchor, *(each for each in scope if each is not anchor and shares_outcome(each))]
 
 
 def _refers_back(provision: Provision) -> bool:
@@ -149,46 +155,50 @@ def _scope(anchor: Provision, provisions: Sequence[Provision]) -> list[Provision
 
 
 def _anchor(provisions: Sequence[Provision], question: str) -> Provision:
-    asked, everything = own_terms(question), meaning(question)
-    several_sections = (
-        len({(each.passage.unit.document, *each.passage.unit.headings) for each in provisions}) > 1
-    )
-    wants_eligibility = re.search(
-        r"(?i)\b(?:eligib|qualif|entitle)|\b(?:can|could|will|may|do) \w+(?: \w+)? (?:get|claim|apply|receive)",
-        question,
-    )
+    """In one section its main rule is the likely subject. Among many, the wording must match."""
+    asked, several = own_terms(question), spans_sections(provisions)
+    general = _ASKS_ELIGIBILITY.search(question)
 
     def score(provision: Provision) -> float:
-        own, headings = own_terms(provision.outcome), " ".join(provision.passage.unit.headings)
-        in_outcome, in_headings = asked & own, asked & meaning(headings)
-        elsewhere = asked & meaning(provision.text) - in_outcome - in_headings
+        own, headings = own_terms(provision.outcome), meaning(" ".join(provision.passage.unit.headings))
+        in_headings = asked & headings - own
+        elsewhere = asked & meaning(provision.text) - own - in_headings
         covered = (
-            len(in_outcome)
-            + 0.8 * len(in_headings - in_outcome)
-            + (1 if provision.enumerates else 0.6) * len(elsewhere)
+            len(asked & own) + 0.8 * len(in_headings) + (1 if provision.enumerates else 0.6) * len(elsewhere)
         )
-        foreign = len(own - asked - meaning(headings))
-        same_frame = bool(
+        is_duty = bool(
             CUES["obligation"].search(provision.outcome) or CUES["relief"].search(provision.outcome)
-        ) == asks_of_a_duty(question)
+        )
+        states_eligibility = CUES["eligibility"].search(
+            f"{provision.passage.unit.section} {provision.outcome}"
+        )
+        is_rule = provision.rule is not None and not (several and provision.enumerates)
         return (
             covered / max(len(asked), 1)
-            - 0.04 * min(foreign, 6)
-            + 0.3 * (provision.rule is not None)
-            + 0.1 * (provision.demand is not None)
+            - 0.04 * min(len(own - asked - headings), 6)
+            + (0.3 if general or not several else 0.05) * is_rule
+            + 0.1 * (provision.demand is not None and not several)
             + 0.1 * bool(provision.entries)
-            + 0.1 * same_frame
-            + 0.1 * bool(everything & meaning(provision.outcome) & GENERIC)
-            + 0.2
-            * bool(
-                wants_eligibility
-                and CUES["eligibility"].search(f"{provision.passage.unit.section} {provision.outcome}")
-            )
+            + 0.3 * (len(asked) > 1 and not general and states_it(provision, question))
+            + 0.1 * (is_duty == asks_of_a_duty(question))
+            + 0.1 * bool(meaning(question) & meaning(provision.outcome) & GENERIC)
+            + 0.3 * bool(general and states_eligibility)
         )
 
-    scored = sorted(((score(each), -n, each) for n, each in enumerate(provisions)), reverse=True)[:RERANKED]
-    if not several_sections:
-        return scored[0][2]
-    passages = [f"{' / '.join(each.passage.unit.headings)}: {each.text[:400]}" for _, _, each in scored]
-    logits = ranker.relevance(question, passages)
-    return max(zip(scored, logits, strict=True), key=lambda pair: pair[0][0] + 0.05 * pair[1])[0][2]
+    best = sorted(provisions, key=score, reverse=True)[:RERANKED]
+    if not several:
+        return best[0]
+    passages = [f"{' / '.join(each.passage.unit.headings[-2:])}: {each.text[:400]}" for each in best]
+    pairs = zip(best, ranker.relevance(question, passages), strict=True)
+    return max(pairs, key=lambda pair: score(pair[0]) + RANKER_WEIGHT * pair[1])[0]
+
+
+def spans_sections(provisions: Sequence[Provision]) -> bool:
+    return len({(each.passage.unit.document, *each.passage.unit.headings) for each in provisions}) > 1
+
+
+def states_it(provision: Provision, question: str) -> bool:
+    """Whether a sentence with no conditions says, in nearly the question's words, what was asked."""
+    asked, headings = own_terms(question), meaning(" ".join(provision.passage.unit.headings))
+    missing = asked - meaning(provision.outcome) - headings
+    return bool(asked & meaning(provision.outcome)) and not missing and not find_quantities(question)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Sequence
 
 from onlyif.core.figures import find_quantities
+from onlyif.core.questions import wanted_kinds
 from onlyif.core.quoting import Passage, find_words, locate
 from onlyif.core.result import Answer
 from onlyif.core.rules import leaves
-from onlyif.core.units import Unit, children_of
+from onlyif.core.units import Unit
+from onlyif.engines.local.grammar.clauses import Clause
 from onlyif.engines.local.grammar.entries import first_sentence
 from onlyif.engines.local.grammar.words import meaning
 from onlyif.engines.local.provisions import Provision
-from onlyif.engines.local.tiers import tier_sets, wanted_kinds, with_default
+from onlyif.engines.local.tiers import Tier, tier_sets, with_default
 from onlyif.engines.local.yes_no import Draft
 from onlyif.engines.protocol import Reading
 
@@ -22,18 +24,21 @@ def candidate_spans(units: Sequence[Unit], question: str, reading: Reading) -> l
     """The span that was read, with its rivals if it is one tier of several or one entry of a list."""
     if not reading.answers:
         return []
-    found = _find(reading, units)
+    found = _find(reading.answers[0], reading, units) or _find(
+        reading.answers[0].split(";")[0], reading, units
+    )
     if found is None:
         return [Answer(text=reading.answers[0])]
     found = _with_its_unit(found)
     for tiers in tier_sets(units, question):
         if any(_holds_same_figure(tier.value, found) for tier in tiers):
-            return [Answer(text=tier.value.text, quote=tier.value.quote()) for tier in tiers]
-    siblings = children_of(units).get(found.unit.parent or -1, []) if found.unit.kind == "item" else []
+            named = [tier for tier in tiers if _is_named(tier, question)]
+            return [Answer(text=tier.value.text, quote=tier.value.quote()) for tier in named or tiers]
+    siblings = _list_around(found, units)
     if (
         1 < len(siblings) <= MAX_LISTED
         and not wanted_kinds(question)
-        and re.search(r"(?i)\b(?:what|which|how (?:do|can))\b", question)
+        and re.search(r"(?i)\b(?:what|which|where|how (?:do|can))\b", question)
     ):
         entries = [_head(first_sentence(item)) for item in siblings if item.kind == "item"]
         return [Answer(text=entry.text, quote=entry.quote()) for entry in entries]
@@ -43,7 +48,12 @@ def candidate_spans(units: Sequence[Unit], question: str, reading: Reading) -> l
 def span_rules(
     units: Sequence[Unit], provisions: Sequence[Provision], question: str, candidates: Sequence[Answer]
 ) -> list[Draft]:
-    tiers = [tier for group in tier_sets(units, question) for tier in with_default(group)]
+    tiers = [
+        tier
+        for group in tier_sets(units, question)
+        for tier in with_default(group)
+        if not _is_named(tier, question)
+    ]
     drafts = []
     for candidate in candidates:
         passage = _passage(candidate, units)
@@ -61,12 +71,27 @@ def span_rules(
     return drafts
 
 
-def _find(reading: Reading, units: Sequence[Unit]) -> Passage | None:
+def _find(answer: str, reading: Reading, units: Sequence[Unit]) -> Passage | None:
     for citation in reading.citations:
         cited = locate(citation.words, units, citation.unit)
-        if cited and (span := find_words(reading.answers[0], cited.text)):
+        if cited and (span := find_words(answer, cited.text)):
             return Passage(cited.unit, cited.start + span[0], cited.start + span[1])
-    return locate(reading.answers[0], units)
+    return locate(answer, units)
+
+
+def _is_named(tier: Tier, question: str) -> bool:
+    """Whether the question itself picks the tier, as "the fee for students" does."""
+    return isinstance(tier.rule, Clause) and find_words(tier.rule.passage.text, question) is not None
+
+
+def _list_around(found: Passage, units: Sequence[Unit]) -> list[Unit]:
+    """The list that the span is in, or that its sentence introduces."""
+    unit = found.unit
+    introduces = (
+        unit.text.endswith(":") and ". " not in unit.text[found.start :] and unit.text[found.end :] == ":"
+    )
+    owner = unit.id if introduces else unit.parent if unit.kind == "item" else None
+    return [each for each in units if owner is not None and each.parent == owner and each.kind == "item"]
 
 
 def _with_its_unit(found: Passage) -> Passage:

@@ -153,3 +153,13 @@ def same_subject(first: str, second: str) -> bool:
     # "I have a child under 5" and "my son is 3" are both about the child.
     named = [{PEOPLE.get(word) for word in re.findall(r"[a-z]+", text.lower())} for text in (first, second)]
     return all(subjects - {"self", "thing"} <= each for each in named)
+
+
+def stated_in(question: str) -> list[str]:
+    """What a question takes as given: "I retire" in "Can I claim if I retire?", and any sentence before it."""
+    *before, asked = sentences(question) or [""]
+    given = re.finditer(
+        r"(?i)\b(?<!or )(?:if|when|as|because|now that|since|though|after) ((?:I|we|my|our|he|she|the)\b[^,?]+)",
+        asked,
+    )
+    return [*(each for each in before if not each.endswith("?")), *(each[1] for each in given)]

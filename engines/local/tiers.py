@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.quantities import Quantity
+from onlyif.core.questions import wanted_kinds
 from onlyif.core.quoting import Passage
 from onlyif.core.rules import Rule, join, negate
 from onlyif.core.sentences import sentence_spans
@@ -31,29 +32,6 @@ class Tier(NamedTuple):
     about: frozenset[str] = frozenset()
 
 
-def wanted_kinds(question: str) -> set[str]:
-    """The kinds of quantity that would answer; empty if the question asks for none."""
-    patterns = {
-        r"how old|what age": {"age", "number", "duration"},
-        r"how (?:long|soon|quickly|often)|how many (?:\w+ )?(?:hours|days|weeks|months|years)|how much (?:\w+ )?(?:time|notice|leave|holiday)|notice period": {
-            "duration",
-            "number",
-            "count",
-        },
-        r"percent|interest rate": {"percent"},
-        r"how many": {"count", "number", "duration"},
-        r"how much|\b(?:what|which)\b.*\b(?:fee|cost|price|rate|amount|charge|fine|excess|threshold|limit|maximum|allowance|discount)\b": {
-            "money",
-            "percent",
-            "duration",
-            "measure",
-        },
-    }
-    return next(
-        (kinds for pattern, kinds in patterns.items() if re.search(pattern, question, re.IGNORECASE)), set()
-    )
-
-
 def tier_sets(units: Sequence[Unit], question: str) -> list[list[Tier]]:
     kinds, children = wanted_kinds(question), children_of(units)
     by_id = {unit.id: unit for unit in units}
@@ -72,7 +50,13 @@ def tier_sets(units: Sequence[Unit], question: str) -> list[list[Tier]]:
     for parent, entries in children.items():
         lead_in = by_id.get(parent)
         items = [tier for item in entries if item.kind == "item" for tier in _in_item(item, lead_in, kinds)]
-        sets.append(items)
+        following = by_id.get(entries[-1].id + 1)
+        special = (
+            [tier for tier in _in_prose(following, kinds) if tier.rule]
+            if following and following.text.startswith("If ")
+            else []
+        )
+        sets.append(_with_exception(items, special[0]) if len(items) > 1 and special else items)
     sets += [_in_table(rows, question, kinds) for rows in tables]
     for tiers in prose.values():
         rivals: list[list[Tier]] = []
@@ -87,6 +71,14 @@ def tier_sets(units: Sequence[Unit], question: str) -> list[list[Tier]]:
         and any(tier.rule for tier in tiers)
         and sum(tier.rule is None for tier in tiers) < 2
     ]
+
+
+def _with_exception(tiers: list[Tier], special: Tier) -> list[Tier]:
+    """An "If ..." sentence straight after a list of rates overrides them all."""
+    if special.rule is None or not _are_rivals(tiers[0], special._replace(about=frozenset())):
+        return tiers
+    unless = negate(special.rule)
+    return [*(tier._replace(rule=tier.rule and join("and", [tier.rule, unless])) for tier in tiers), special]
 
 
 def _are_rivals(first: Tier, second: Tier) -> bool:
@@ -193,7 +185,7 @@ def _conditioned(passage: Passage, kinds: set[str], *, whole: bool, subject: str
     if value is None:
         return None
     after, before = part(passage, value.end - passage.start), part(passage, 0, value.start - passage.start)
-    if whom := re.match(r"(?:\w+ ){0,3}?(?:for|after|with) (?!each|every|the first)", after.text):
+    if whom := re.match(r"(?:\S+ ){0,5}?(?:for|after|with) (?!each|every|the first)", after.text):
         rest = part(after, whom.end())
         if whole or names_people(rest.text) or any(each.bounded for each in find_quantities(rest.text)):
             return Tier(
@@ -242,13 +234,15 @@ def _labelled(label: Passage, attribute: str) -> Rule[Clause] | None:
     if is_clause(label.text):
         return split_conditions(label, nouns=False)
     words, figures = lower_first(label.text), find_quantities(label.text)
-    attribute = re.sub(r"(?i)^(?:your|the) ", "", lower_first(attribute))
+    attribute = re.sub(r"^(?:your|the) ", "", attribute.lower())
     if re.match(r"how (?:long|many|much) ", attribute):
         text = f"{re.sub(r'^how (?:long|(?:many|much) [a-z]+) ', '', attribute)} {words}"
     elif attribute and not (names_people(label.text) and not figures):
         unit = re.search(r"\b(years|months|weeks|days|hours|miles|kg)\b", attribute.lower())
         bare_figure = figures and figures[0].kind == "number" and unit
-        text = f"your {attribute} is {words}" + (f" {unit[1]}" if unit and bare_figure else "")
+        text = f"your {attribute} is {words if figures else label.text}" + (
+            f" {unit[1]}" if unit and bare_figure else ""
+        )
     elif figures and figures[0].kind not in ("age", "number"):
         text = f"{'you have' if figures[0].kind in ('duration', 'count') else 'it is'} {words.removeprefix('after ')}"
     else:
@@ -273,9 +267,9 @@ def _in_table(rows: list[Unit], question: str, kinds: set[str]) -> list[Tier]:
         bounded = sum(any(each.bounded for each in find_quantities(row[column].text)) for row in cells) / len(
             cells
         )
-        return len(asked & meaning(header[column])) + bool(kinds) * figures - bounded / 2 - (
-            column == 0
-        ) / 2, -column
+        return len(asked & meaning(header[column])) + bool(kinds) * figures - 3 * (
+            bounded > 0.5 and column == 0
+        ) - (column == 0) / 2, -column
 
     chosen = max(range(width), key=fit)
     keys = [

@@ -9,24 +9,25 @@ from collections.abc import Sequence
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.rules import leaves
-from onlyif.engines.local.claims import claims_in, value_of
+from onlyif.engines.local.claims import claims_in, names_entry, value_of
 from onlyif.engines.local.grammar.wording import first_person
 from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed
 from onlyif.engines.local.measures import compare_figures, requirement_in
 from onlyif.engines.local.reader import Reader
-from onlyif.engines.local.statements import Statement, read_statements, same_subject, thing_in
+from onlyif.engines.local.statements import Statement, read_statements, same_subject, stated_in, thing_in
 from onlyif.engines.protocol import Finding, Inquiry
 from onlyif.prompts import local as prompts
 from onlyif.retrievers.embeddings import similarity
 
-ENTAILED = 0.8
+ENTAILED = 0.7
 ENTAILED_IN_SAME_WORDS = 0.4
+ENTAILED_IN_OTHER_WORDS = 0.85
 REFUTED = 0.8
 RELATED = 0.2
 CONSIDERED = 3
 # A person or thing has one of these at a time, so another value rules this one out.
 _SINGLE_VALUED = re.compile(
-    r"\b(?:(?:live|lives|living|based|born|resident|located|registered|studying) (?:in|at|on)|am on plan|am in(?= (?:the )?[A-Z]))\b",
+    r"\b(?:(?:live|lives|living|based|born|resident|located|registered|studying) (?:in|at|on)|am on(?= .*\bplan\b)|am in(?= (?:the )?[A-Z]))\b",
     re.IGNORECASE,
 )
 
@@ -36,67 +37,85 @@ class Judge:
         self._reader = reader
 
     def verify(self, text: str, inquiry: Inquiry) -> Finding:
-        statements = [each for each in read_statements(inquiry.scenario) if not each.hedged]
+        if names_entry(inquiry.question, text):
+            return Finding(verdict="satisfied", because=inquiry.question)
+        said = read_statements("\n".join([inquiry.scenario, *stated_in(inquiry.question)]))
+        statements = [
+            each for each in said if not each.hedged or re.match(r"You (?:want|wish|plan|intend)", text)
+        ]
         if thing := thing_in(first_person(text)):  # an "it" with nothing before it means what is asked about
             statements = [each.naming(thing) if each.needs_a_name else each for each in statements]
         rule, values, because = claims_in(text), dict[str, bool | None](), None
         for claim in leaves(rule):
-            if _named_in_question(claim, inquiry.question):
-                values[claim], because = True, inquiry.question
-            elif found := self.decide(claim, statements):
+            if found := self.decide(claim, statements):
                 values[claim], because = found[0], found[1].words
             if (holds := value_of(rule, values)) is not None:
                 return Finding(verdict="satisfied" if holds else "contradicted", because=because)
         return Finding()
 
     def decide(self, claim: str, statements: Sequence[Statement]) -> tuple[bool, Statement] | None:
-        numeric = any(each.bounded for each in requirement_in(claim))
-        found = (
-            [
-                (holds, each)
-                for each in statements
-                if (holds := compare_figures(claim, each, self.entails)) is not None
-            ]
+        """Statements that disagree decide nothing."""
+        compared = (
+            (compare_figures(claim, each, self.entails), each)
+            for each in statements
             if find_quantities(claim)
-            else []
         )
-        if not found:
-            ranked = sorted(statements, key=lambda each: (-_closeness(claim, each), each.words))[:CONSIDERED]
-            judged = (
-                (self._judge(claim, each), each) for each in ranked if _closeness(claim, each) >= RELATED
-            )
-            found = [(holds, each) for holds, each in judged if holds is not None and not (holds and numeric)]
-            if numeric:  # a figure is denied only along with the whole of what it measures
-                found = [
-                    (holds, each)
-                    for holds, each in found
-                    if not each.affirmed and not find_quantities(each.claim)
-                ]
-        elif re.search(r"\b(?:an?|any) \w+", claim) and any(holds for holds, _ in found):
+        found = [(holds, each) for holds, each in compared if holds is not None]
+        if re.search(r"\b(?:an?|any) \w+", claim) and any(holds for holds, _ in found):
             found = [pair for pair in found if pair[0]]  # one child under 5 is enough
+        found = found or _by_label(claim, statements) or self._read(claim, statements)
         return found[0] if len({holds for holds, _ in found}) == 1 else None
 
-    def _judge(self, claim: str, statement: Statement) -> bool | None:
-        if not same_subject(claim, statement.claim):
-            return None
+    def _read(self, claim: str, statements: Sequence[Statement]) -> list[tuple[bool, Statement]]:
+        near = [
+            each
+            for each in statements
+            if same_subject(claim, each.claim) and _closeness(claim, each) >= RELATED
+        ]
+        near = sorted(near, key=lambda each: (-_closeness(claim, each), each.words))[:CONSIDERED]
+        if any(each.bounded for each in requirement_in(claim)):
+            # Without a figure to compare, a limit falls only with the whole of what it measures.
+            denials = [each for each in near if not each.affirmed and not find_quantities(each.claim)]
+            return [(False, each) for each in denials if self._refutes(claim, each)]
+        against = [(False, each) for each in near if self._refutes(claim, each)]
+        affirming = [
+            each
+            for each in near
+            if each.affirmed and not opposed(claim, each.claim) and not renames(claim, each.claim)
+        ]
+        if not affirming or (against and not _in_order(claim, affirming[0].claim)):
+            return against
+        return [*against, (True, affirming[0])] if self._affirms(claim, affirming) else against
+
+    def _affirms(self, claim: str, statements: Sequence[Statement]) -> bool:
+        if _in_order(claim, statements[0].claim):
+            return True
+        premise = " ".join(
+            dict.fromkeys(each.claim if is_negated(each.sentence) else each.sentence for each in statements)
+        )
+        in_same_words = meaning(claim) <= meaning(statements[0].claim)
+        shared = len(meaning(claim) & meaning(premise)) / max(len(meaning(claim)), 1)
+        needed = (
+            ENTAILED_IN_SAME_WORDS
+            if in_same_words
+            else ENTAILED
+            if shared >= 0.5
+            else ENTAILED_IN_OTHER_WORDS
+        )
+        return self.entails(premise, claim) >= needed
+
+    def _refutes(self, claim: str, statement: Statement) -> bool:
         wanted, told = meaning(claim), meaning(statement.claim)
         if not statement.affirmed:
-            if opposed(claim, statement.claim):
-                return None
-            denies_part = told and told <= wanted and _same_verb_kind(claim, statement.claim)
-            return False if denies_part or (wanted & told and self._denies(claim, statement)) else None
-        if _in_order(claim, statement.claim):
-            return True
-        yes, no, _ = self.chances(
-            statement.sentence if not is_negated(statement.sentence) else statement.claim, claim
-        )
-        if opposed(claim, statement.claim):
-            return False if no >= REFUTED or (no > yes and wanted & told) else None
-        if yes >= (ENTAILED_IN_SAME_WORDS if wanted <= told else ENTAILED) and not renames(
-            claim, statement.claim
-        ):
-            return True
-        return False if no >= REFUTED and _gives_rival_value(claim, statement.claim) else None
+            if opposed(claim, statement.claim) or not wanted & told:
+                return False
+            return (told <= wanted and _same_verb_kind(claim, statement.claim)) or self._denies(
+                claim, statement
+            )
+        if not (opposed(claim, statement.claim) or _gives_rival_value(claim, statement.claim)):
+            return False
+        yes, no, _ = self.chances(statement.claim, claim)
+        return no >= REFUTED or (no > yes and bool(wanted & told) and opposed(claim, statement.claim))
 
     def _denies(self, claim: str, statement: Statement) -> bool:
         """Not being a student rules out being a full-time one, but not the other way round."""
@@ -127,12 +146,6 @@ def _closeness(claim: str, statement: Statement) -> float:
     )
 
 
-def _named_in_question(claim: str, question: str) -> bool:
-    """The question "Can I claim for a taxi?" itself settles "it is a taxi"."""
-    plain = claim.startswith("It is ") and not is_negated(question) and not find_quantities(claim)
-    return plain and bool(meaning(claim)) and meaning(claim) <= meaning(question)
-
-
 def _same_verb_kind(claim: str, denied: str) -> bool:
     """ "I have no car" denies owning one; "I have not been ill" does not deny having an ill child."""
     return not (
@@ -154,6 +167,8 @@ def renames(claim: str, told: str) -> bool:
 
 
 def _gives_rival_value(claim: str, told: str) -> bool:
+    if " outside " in f"{claim} {told}" and meaning(claim) ^ meaning(told) == meaning("outside"):
+        return True
     if _SINGLE_VALUED.search(claim) and _SINGLE_VALUED.search(told):
         return bool(meaning(claim) & meaning(told))
     mine, theirs = (
@@ -169,3 +184,20 @@ def _in_order(claim: str, told: str) -> bool:
     return said[: len(wanted)] == wanted and (
         not rest or rest[0] in ("at", "in", "last", "since", "with", "and")
     )
+
+
+def _by_label(claim: str, statements: Sequence[Statement]) -> list[tuple[bool, Statement]]:
+    """Plan 2 is not Plan 1, and Band B is not Band C."""
+    label = re.compile(r"\b([A-Za-z]{3,}) ([0-9]{1,2}|[A-HJ-Z])\.?$")
+    if not (wanted := label.search(claim)) or find_quantities(claim):
+        return []
+    told = [
+        (label.search(each.claim), each)
+        for each in statements
+        if each.affirmed and same_subject(claim, each.claim)
+    ]
+    return [
+        (found[2] == wanted[2], each)
+        for found, each in told
+        if found and found[1].lower() == wanted[1].lower()
+    ]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from onlyif.core.quoting import Passage
 from onlyif.core.rules import Group, Rule, join, leaves, negate
+from onlyif.engines.local.claims import names_entry
 from onlyif.engines.local.grammar.clauses import Clause
 from onlyif.engines.local.grammar.lexicon import CUES
 from onlyif.engines.local.grammar.words import is_negated, lemma
 from onlyif.engines.local.polarity import asks_of_a_duty, says_yes
 from onlyif.engines.local.provisions import Provision
-from onlyif.engines.local.relevance import about_the_question, own_terms
+from onlyif.engines.local.relevance import about_the_question, own_terms, spans_sections, states_it
 
 
 class Draft(NamedTuple):
@@ -28,31 +29,53 @@ class _Ruling(NamedTuple):
 
 
 def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
-    relevant = about_the_question(provisions, question)
-    rulings = [ruling for each in relevant if (ruling := _ruling(each, question, alone=len(relevant) == 1))]
-    if personal := [each for each in rulings if not each.provision.enumerates]:
-        # A list of things is part of the rule only if the question is about one of them, or about "this".
-        rulings = [
-            each for each in rulings if not each.provision.enumerates or _names_an_entry(question, each)
-        ]
-        rulings = rulings or personal
+    if not (relevant := about_the_question(provisions, question)):
+        return None
+    anchor, in_order = (
+        relevant[0],
+        sorted(relevant, key=lambda each: (each.passage.unit.id, each.passage.start)),
+    )
+    found = [ruling for each in in_order if (ruling := _ruling(each, question, alone=len(provisions) == 1))]
+    rulings = _bearing(found, question, several=spans_sections(provisions))
+    if anchor.rule is None and not anchor.entries and states_it(anchor, question):
+        answer, subject = says_yes(anchor.outcome, question), own_terms(anchor.outcome)
+        amended = any(each.yes and own_terms(each.provision.outcome) <= subject for each in rulings)
+        if not rulings or not (answer or amended):
+            return Draft("yes" if answer else "no", None, anchor.passage)
     if not rulings:
         return None
     if asks_of_a_duty(question) or CUES["relief"].search(question) or CUES["loss"].search(question):
         lead = rulings[0].yes
     else:
-        plain = (each for each in relevant if each.rule is None and each.demand is None)
-        lead = any(each.yes for each in rulings) or any(
-            CUES["entitlement"].search(each.outcome) and says_yes(each.outcome, question) for each in plain
+        plain = [each.outcome for each in relevant if each.rule is None and each.demand is None]
+        offered = any(
+            CUES["entitlement"].search(outcome) and says_yes(outcome, question) for outcome in plain
         )
+        lead = offered or any(each.yes for each in rulings)
     return Draft("yes" if lead else "no", _assemble(rulings, lead), rulings[0].provision.passage)
 
 
-def _names_an_entry(question: str, ruling: _Ruling) -> bool:
-    asked = own_terms(question) - own_terms(ruling.provision.outcome)
-    return bool(re.search(r"\b(?:this|these)\b", question)) or any(
-        asked & own_terms(clause.passage.text) for clause in leaves(ruling.rule)
-    )
+def _bearing(rulings: list[_Ruling], question: str, *, several: bool) -> list[_Ruling]:
+    """A list of things is part of the rule only if the question is about one of them, or about "this"."""
+    named = {
+        id(each): entries
+        for each in rulings
+        if (entries := [clause for clause in leaves(each.rule) if names_entry(question, clause.text)])
+    }
+
+    def touches(ruling: _Ruling) -> bool:
+        asked = own_terms(question) - own_terms(ruling.provision.outcome)
+        in_part = not several and any(asked & own_terms(clause.text) for clause in leaves(ruling.rule))
+        return not named and bool(in_part or re.search(r"\b(?:this|these)\b", question))
+
+    kept = [
+        each._replace(rule=join("or", named[id(each)]))
+        if each.provision.enumerates and id(each) in named
+        else each
+        for each in rulings
+        if not each.provision.enumerates or id(each) in named or touches(each)
+    ]
+    return kept or ([] if several else rulings)
 
 
 def _ruling(provision: Provision, question: str, *, alone: bool) -> _Ruling | None:

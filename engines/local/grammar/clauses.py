@@ -94,6 +94,8 @@ def complete(stem: str, fragment: str) -> str:
     if not stem and bare(fragment.split()[0]) in ("the", "your", "their", "there", "someone"):
         return lower_first(fragment)
     words = expand(stem).split() or ["you"]
+    if len(words) == 1 and (command := re.match(r"(?i)(?:not )?(?:be|have)\b|not \w+", fragment)):
+        return f"{words[0]} must {command[0].lower()}{fragment[command.end() :]}"
     position = verb_position(words)
     if position is None and not opens_with_verb(fragment):
         words.append("are" if bare(words[-1]) in ("you", "they") else "is")
@@ -152,7 +154,9 @@ def _inherited(left: str, right: str, conjunction: str, *, in_series: bool, noun
         shares_helper = (
             is_participle(first) and first not in AUXILIARIES and (helpers & HAVE or "been" in helpers)
         )
-        if shares_helper or (conjunction != "and" and "not" in helpers and first not in AUXILIARIES):
+        if shares_helper or (
+            conjunction != "and" and "not" in helpers and first not in AUXILIARIES | {"wish", "want"}
+        ):
             return " ".join(words[:verbs])
         return " ".join(
             words[:position] + (must[0].split() if must and first not in AUXILIARIES - {"be", "have"} else [])

@@ -131,7 +131,7 @@ def _split_lead_in(words: Part, pointer: re.Match[str] | None) -> tuple[Passage 
     head = part(words.passage, 0, pointer.start()) if pointer else words.passage
     stem = re.sub(r"(?i)(?:^| )(?:either|both|all|any)$", "", head.text)
     before, operator = None, "and"
-    joints = list(re.finditer(r",? \b(and|or|but)(?: |$)(?:if ?)?", masked(stem)))
+    joints = list(re.finditer(r",? \b(and|or|but|because|who$)(?: |$)(?:if ?)?", masked(stem)))
     after = stem[joints[-1].end() :] if joints else stem
     starts_afresh = not after or is_clause(after) or opens_with_verb(after) or after.startswith("you")
     if joints and starts_afresh and len(after.split()) <= 5:

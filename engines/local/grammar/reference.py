@@ -7,7 +7,7 @@ from onlyif.engines.local.grammar.lexicon import WORDS
 from onlyif.engines.local.grammar.wording import lower_first
 from onlyif.engines.local.grammar.words import bare, expand, is_addressee, person_in, verb_position
 
-_PHRASE_ENDS = "|".join(sorted(WORDS["prepositions"] | {"and", "or", "you", "that", "back", "free"}))
+_PHRASE_ENDS = "|".join(sorted(WORDS["prepositions"] | {"and", "or", "you", "that", "back", "free", "if"}))
 
 
 def topic_of(outcome: str) -> str:

@@ -28,6 +28,7 @@ _GOAL = re.compile(
     re.I,
 )
 _RESTRICTS = re.compile(r"\b(?:only|limited to|restricted to|reserved for|on condition)\b", re.IGNORECASE)
+_NEEDED_TO = re.compile(r"\bneeds? an? [^,]{3,60}?( to )(?!get|qualify|apply|claim|be\b)")
 
 
 def dissect(passage: Passage) -> Anatomy:
@@ -35,6 +36,11 @@ def dissect(passage: Passage) -> Anatomy:
     anatomy = _purpose(main) or addressed(main) or Anatomy(main.text)
     if not anatomy.necessary and _has_must(main.text):
         anatomy.demand = Part(main)
+        if use := _NEEDED_TO.search(
+            main.text
+        ):  # "you need a licence to sell seeds" binds those who sell them
+            anatomy.demand = Part(part(main, 0, use.start(1)))
+            parts.append(Part(part(main, use.end()), "you"))
     elif deadline := _deadline(main):
         parts.append(deadline)
     anatomy.parts = sorted(anatomy.parts + parts, key=lambda each: each.passage.start)
@@ -91,11 +97,11 @@ def _cut_at_cues(passage: Passage) -> tuple[Passage, list[Part]]:
     for index, (_, start, kind) in enumerate(cues):
         end = cues[index + 1][0] if index + 1 < len(cues) else len(text)
         leads = index == 0 and not _has_verb(main.text)
-        if leads and (turn := _main_clause_start(text, start, end, kind)):
-            before = main.text if kind == "excepting" else ""
+        resumes = re.compile(r",? (?:must|can|may|will|shall|are|need|get)\b").search(text, start, end)
+        if leads and kind == "excepting" and main.text and resumes:  # "All staff, except interns, can ..."
+            main, end = part(passage, resumes.start(), end), resumes.start()
+        elif leads and (turn := _main_clause_start(text, start, end, kind)):
             main, end = part(passage, turn, end), turn
-            if before:  # "All staff, except interns, can ..."
-                main = Passage(passage.unit, passage.start, main.end)
         body = part(passage, start, end)
         joiner = re.search(r"[,;]? (?:and|or|but|only|but only|then)$", body.text)
         body = part(body, 0, joiner.start()) if joiner else body
@@ -128,7 +134,7 @@ def _main_clause_start(text: str, start: int, end: int, kind: str) -> int | None
         if not in_series and (is_clause(rest) or CUES["advice"].match(rest) or kind == "excepting"):
             return comma
     subjects = re.compile(
-        r"(?<!and)(?<! or)(?<!but)(?<!that) (?=(?:you|they|we|it)(?:['’]ll| (?:can|may|must|will|should|might|could|need|do not|don|won)))"
+        r"(?<!and)(?<! or)(?<!but)(?<!that) (?=(?:you|they|we|it)(?:['’]ll| (?:stop|get|pay|can|may|must|will|should|might|could|need|do not|don|won)))"
     )
     if subject := subjects.search(text, start + 6, end):
         return subject.end()

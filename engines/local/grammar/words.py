@@ -14,6 +14,7 @@ MODALS = frozenset({"can", "could", "may", "might", "must", "shall", "should", "
 AUXILIARIES = (BE | HAVE | DO | MODALS) - {"been", "being"}
 PRONOUNS = frozenset({"i", "you", "he", "she", "it", "we", "they", "there"})
 
+_AFTER_HEAD = WORDS["prepositions"] | AUXILIARIES | {"who", "whose", "that", "aged", "-"}
 _PAST = {form: forms[0] for forms in map(str.split, WORDS["irregular"]) for form in forms[1:]}
 _PARTICIPLES = {forms[2] for forms in map(str.split, WORDS["irregular"])} | {"got", "born"}
 _CONTRACTIONS = [
@@ -92,7 +93,7 @@ def verb_position(words: list[str]) -> int | None:
 
 def is_clause(text: str) -> bool:
     """Whether the words have a subject and a verb of their own."""
-    words = expand(text).split()
+    words = re.split(r" [-–—] ", expand(text))[0].split()
     if not words or bare(words[0]) in WORDS["prepositions"] | AUXILIARIES or opens_with_verb(text):
         return False
     position = verb_position(words)
@@ -171,11 +172,22 @@ def _forms(text: str) -> frozenset[str]:
 
 
 def names_people(phrase: str) -> bool:
-    words = phrase.split()[:4]
-    is_a_name = sum(word[0].isupper() for word in words) > 2
-    for word in [] if is_a_name else map(bare, words):
-        if is_addressee(word) or word in WORDS["roles"] or word.removesuffix("s") in WORDS["roles"]:
+    """Whether the head of a noun phrase, or of one in a series, is a kind of person."""
+    for item in re.split(r",? (?:and|or) |, ", phrase.strip())[:4]:
+        words = item.split()
+        ends = (
+            n
+            for n, word in enumerate(words)
+            if n and (word in _AFTER_HEAD or word[0] == "(" or _modifies(word, words[n - 1]))
+        )
+        head = bare(words[next(ends, len(words)) - 1]) if words else ""
+        if is_addressee(head) or {head, head.removesuffix("s")} & WORDS["roles"]:
             return True
-        if re.search(r"\w{3}(?:[eo]rs|ees|ists|ants|ians)$", word) and word not in WORDS["things"]:
+        if re.search(r"\w{3}(?:[eo]rs|ees|ists|ants|ians|men)$", head) and head not in WORDS["things"]:
             return True
     return False
+
+
+def _modifies(word: str, before: str) -> bool:
+    is_plural = before.endswith("s") or bare(before) in ("people", "children", "staff", "anyone", "someone")
+    return is_plural and (word.endswith("ing") or is_participle(word))
