@@ -15,7 +15,8 @@ Source = str | os.PathLike[str] | Document
 Documents = Source | Sequence[Source]
 
 _FILE_NAME = re.compile(
-    rf"(?:\S+|(?:[~.]{{0,2}}/|[A-Z]:\\)[^\n]+|(?:\S+ ){{1,3}}\S+)(?:{'|'.join(map(re.escape, SUFFIXES))})|[~.]{{0,2}}/\S*",
+    rf"(?:\S+|(?:[~.]{{0,2}}/|[A-Z]:\\)[^\n]+"
+    rf"|(?:\S+ ){{1,3}}\S+)(?:{'|'.join(map(re.escape, SUFFIXES))})|[~.]{{0,2}}/\S*",
     re.I,
 )
 

@@ -46,7 +46,10 @@ def evidence_recall(folder: Path) -> str:
         gold = [unit for element in item["evidences"] for unit in read_text(element, "gold", format="html")]
         cells = [[unit.text[start:end] for start, end in unit.cells] or [unit.text] for unit in gold]
         shares.append(sum(all(cell in kept for cell in row) for row in cells) / len(cells))
-    return f"ConditionalQA evidence in {WORD_BUDGET} words: {100 * sum(shares) / len(shares):.1f}%, mean of {len(shares)} questions"
+    return (
+        f"ConditionalQA evidence in {WORD_BUDGET} words: "
+        f"{100 * sum(shares) / len(shares):.1f}%, mean of {len(shares)} questions"
+    )
 
 
 if __name__ == "__main__":

@@ -44,8 +44,10 @@ _FIGURE = re.compile(
     r"|\b(?P<recent>yesterday|today|this morning|(?<!the )last (?:night|week|month|year))\b"
     r"|\b(?P<times>once|twice)\b(?! (?:you|the|it|they|i|we|your|an? (?!day|week|month|year))\b)"
     r"|(?:(?P<sign>[£$€]|\b(?:gbp|usd|eur) ) ?)?"
-    rf"(?P<number>{NUMBER}|\b(?:half an?|an?|the (?:last|past))(?= (?:year|month|fortnight|week|day|hour|decade)\b))"
-    rf"(?P<inner>\+| or (?:more|fewer|less)(?= (?!than)\w))?(?:[ -]?{_FILLER}(?P<unit>{_UNIT})(?!\w)['’]?)?(?!\w)",
+    rf"(?P<number>{NUMBER}|\b(?:half an?|an?|the (?:last|past))(?= (?:year|month|fortnight|week|day"
+    rf"|hour|decade)\b))"
+    rf"(?P<inner>\+| or (?:more|fewer"
+    rf"|less)(?= (?!than)\w))?(?:[ -]?{_FILLER}(?P<unit>{_UNIT})(?!\w)['’]?)?(?!\w)",
     re.IGNORECASE,
 )
 _RECENT = {"yesterday": (1, 1), "night": (0, 1), "week": (1, 13), "month": (1, 61), "year": (1, 730)}
@@ -67,16 +69,22 @@ _NOUN = re.compile(rf" (?!(?:{_NOT_A_NOUN})\b)[a-z][a-z-]+", re.IGNORECASE)
 _BEFORE = {
     ">=": r"at least|(?:a )?minimum(?: of)?|on or after|in or after|since|from|reach(?:ed|es)?|>=|≥"
     r"|(?:more|greater) than or equal to|equal to or (?:more|greater) than|at or (?:above|over)",
-    "<=": r"at most|up to(?: and including)?|(?:a )?maximum(?: of)?|on or before|in or before|within|until|<=|≤"
+    "<=": r"at most|up to(?: and including)?|(?:a )?maximum(?: of)?|on or before|in or before"
+    r"|within|until|<=|≤"
     r"|less than or equal to|equal to or less than|at or (?:below|under)",
-    ">": r"(?:more|greater|higher|older|longer|later|larger|bigger|heavier|taller|further) than|over|above|after"
+    ">": r"(?:more|greater|higher|older|longer|later|larger|bigger|heavier|taller|further) than"
+    r"|over|above|after"
     r"|exceed(?:s|ed|ing)?|in excess of|beyond|>",
     "<": r"(?:less|fewer|lower|younger|shorter|earlier|smaller|lighter) than|under|below|before|prior to|<",
 }
 _AFTER = {
-    ">=": r",? (?:or|and) (?:more|over|older|above|greater|higher|longer|later|after|up)\b(?! than| [0-9£$€])|\+"
+    ">=": r",? (?:or|and) (?:more|over|older|above|greater|higher|longer|later|after"
+    r"|up)\b(?! than| [0-9£$€])|\+"
     r"| onwards?",
-    "<=": r",? (?:or|and) (?:less|fewer|under|younger|below|lower|shorter|earlier|before)\b(?! than| [0-9£$€])",
+    "<=": (
+        r",? (?:or|and) (?:less|fewer|under|younger|below|lower|shorter|earlier"
+        r"|before)\b(?! than| [0-9£$€])"
+    ),
 }
 _OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
 _BOUND = re.compile(

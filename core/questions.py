@@ -19,6 +19,21 @@ _CHOOSES = re.compile(
     r"(?i)\b(?:first|(?:old|young|larg|long|tall|earli|lat)er), .* or | or .* (?:first|(?:old|young)er)\?"
 )
 _OPTION = re.compile(r"(?:^|\s)\(?([A-Ha-h])[.)]\s*(?=\S)")
+_QUANTITIES = (
+    (r"how old|what age", "age number duration"),
+    (
+        r"how (?:long|soon|quickly|often)|how much (?:\w+ )?(?:time|notice|leave|holiday)",
+        "duration number count",
+    ),
+    (r"notice period", "duration"),
+    (r"percent|interest rate", "percent"),
+    (r"how many", "count number duration"),
+    (
+        r"how much|\bwhat\b.*\b(?:fee|cost|price|rate|amount|charge|fine|excess)\b",
+        "money percent duration measure",
+    ),
+    (r"\bwhat\b.*\b(?:threshold|limit|maximum|allowance|discount)\b", "money percent duration measure count"),
+)
 
 
 def asking_sentence(question: str) -> str:
@@ -61,22 +76,5 @@ def split_options(question: str) -> tuple[str, dict[str, str]]:
 
 def wanted_kinds(question: str) -> set[str]:
     """The kinds of quantity that would answer; empty if the question asks for none."""
-    patterns = {
-        r"how old|what age": {"age", "number", "duration"},
-        r"how (?:long|soon|quickly|often)|how many (?:\w+ )?(?:hours|days|weeks|months|years)|how much (?:\w+ )?(?:time|notice|leave|holiday)|notice period": {
-            "duration",
-            "number",
-            "count",
-        },
-        r"percent|interest rate": {"percent"},
-        r"how many": {"count", "number", "duration"},
-        r"how much|\b(?:what|which)\b.*\b(?:fee|cost|price|rate|amount|charge|fine|excess|threshold|limit|maximum|allowance|discount)\b": {
-            "money",
-            "percent",
-            "duration",
-            "measure",
-        },
-    }
-    return next(
-        (kinds for pattern, kinds in patterns.items() if re.search(pattern, question, re.IGNORECASE)), set()
-    )
+    found = (kinds for pattern, kinds in _QUANTITIES if re.search(pattern, question, re.IGNORECASE))
+    return set(next(found, "").split())

@@ -35,7 +35,7 @@ def conditionalqa(path: Path, *, oracle: bool = False) -> Iterator[Item]:
 
 
 def _oracle_sections(elements: Sequence[str], evidence: Sequence[str]) -> list[str]:
-    """The papers' oracle retriever: every section that holds gold evidence. The only use of labels as input."""
+    """The paper's oracle retriever: each section with gold evidence. No other input uses labels."""
     sections: list[list[str]] = [[]]
     for element in elements:
         sections += [[]] if element.startswith("<h") else []

@@ -1,6 +1,7 @@
 """Both methods as subgraphs: evidence suggests the answers, and conditions decides what they rest on.
 
-A yes/no question needs no suggestion, so it goes to conditions first, and to evidence only if no rule decides it.
+A yes/no question needs no suggestion, so it goes to conditions first, and to evidence
+only if no rule decides it.
 """
 
 from typing import Literal

@@ -9,14 +9,23 @@ from onlyif.nodes.state import Json
 
 _REASONING = {
     "arithmetic": (
-        r"\bhow many\b|\bhow much (?:more|less|longer|older|higher|lower)\b|\b(?:in total|altogether|combined|sum of"
-        r"|difference (?:in|between)|percent)\b|\b(?:first|last|earlier|later|older|younger|more|fewer|less|larger"
-        r"|smaller|longer|shorter|higher|lower|recently)\b.* or | or .*\b(?:first|older|younger|earlier|later)\b"
+        r"\bhow many\b|\bhow much (?:more|less|longer|older|higher|lower)\b|\b(?:in total|altogether"
+        r"|combined|sum of"
+        r"|difference (?:in|between)|percent)\b|\b(?:first|last|earlier|later|older|younger|more"
+        r"|fewer|less|larger"
+        r"|smaller|longer|shorter|higher|lower|recently)\b.* or | or .*\b(?:first|older|younger"
+        r"|earlier|later)\b"
     ),
-    "logical": r"\b(?:infer(?:red)?|deduced?|conclud\w+|must be true|follows that|assumption|weakens?|strengthens?)\b",
+    "logical": (
+        r"\b(?:infer(?:red)?|deduced?|conclud\w+|must be true|follows that|assumption"
+        r"|weakens?|strengthens?)\b"
+    ),
     "commonsense": r"\b(?:most likely|probably|plausibl\w+|what would happen|why (?:would|might))\b",
 }
-_JOINT = r"\b(?:both|in common|same|each of|respectively|compare)\b|\band (?:what|who|when|where|which|how)\b|\?.+\?"
+_JOINT = (
+    r"\b(?:both|in common|same|each of|respectively|compare)\b|\band (?:what|who|when|where"
+    r"|which|how)\b|\?.+\?"
+)
 
 
 def infer_task(question: str) -> Task:

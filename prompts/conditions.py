@@ -27,7 +27,8 @@ at_least(2, c1, c2, c3). Use every condition. Where a list says neither "all" no
 leads to "no" when the question is whether one must pay.
 - Otherwise give each candidate that is a real answer, and every other rate or tier that the document \
 sets beside it, each as a short span of the document.
-- An answer that depends on nothing has the rule null. If the document does not cover the question, give no answers."""
+- An answer that depends on nothing has the rule null.
+- If the document does not cover the question, give no answers."""
 
 VERIFY = """\
 You check one condition against what a person said of their situation.
@@ -39,15 +40,17 @@ Reason first, briefly. Then give the verdict on the condition's own text:
 In doubt choose this: a needless question costs less than a wrong yes.
 "because" is copied letter for letter from their words, and is null for "not_mentioned".
 
-If the condition sets a limit on an amount, age, count, duration or date, and they give a figure for that very \
-thing, copy the figure with its unit and period into "figure", and say in "rest_holds" whether the condition \
+If the condition sets a limit on an amount, age, count, duration or date, and they give a figure \
+for that very thing, copy the figure with its unit and period \
+into "figure", and say in "rest_holds" whether the condition \
 is met apart from the limit. A program compares the numbers. Otherwise "figure" is null."""
 
 LINK_FACTS = """\
 You match numbered facts, each marked true or false, to the conditions that they settle.
 
 Give one link for each condition that a fact settles: "holds" is whether the condition's own text is then \
-true. Mind negation in either. A fact about something merely similar settles nothing. Judge each fact alone."""
+true. Mind negation in either. A fact about something merely similar settles nothing. \
+Judge each fact alone."""
 
 GENERATE = """\
 You answer a question from a document whose units are numbered. "conditions" lists what has already been \

@@ -3,7 +3,9 @@
 # One agent serves both steps, so the task's instruction opens both prompts.
 TASKS = {
     "qa": 'You answer questions from a context. An answer is "yes", "no", or a span of a few words.',
-    "multiple_choice": "You answer multiple-choice questions from a context. The answer is one option's letter.",
+    "multiple_choice": (
+        "You answer multiple-choice questions from a context. The answer is one option's letter."
+    ),
     "fact_verification": (
         'You check a claim against a context. The answer is "SUPPORTS" if the context bears the claim out, '
         'and "REFUTES" if it shows the claim to be false.'
@@ -19,7 +21,8 @@ VARIANTS = {
     "base": "Give your answer with evidence and explanation.",
     "pro": (
         "Think step by step, and give your answer with evidence and explanation. Do no arithmetic yourself: "
-        'if the answer is a count, a sum, a difference or a comparison of dates or numbers, fill "calculation" '
+        "if the answer is a count, a sum, a difference or a comparison of dates or numbers, fill "
+        '"calculation" '
         "with the operation and its operands, each copied from the context, and a program will work it out. "
         'For "least" and "greatest", "labels" says what each operand belongs to.'
     ),
@@ -34,7 +37,8 @@ G_STEP = "The context has been narrowed to what matters. If it does not say, giv
 
 _REPORT = """\
 Copy the sentences that you rely on into "evidence". If the answer holds only under conditions that the \
-person has not settled, copy each of those into "open_conditions". If the context does not say, give no answers."""
+person has not settled, copy each of those into "open_conditions". \
+If the context does not say, give no answers."""
 
 BASELINES = {
     "direct": f"Answer at once. {_REPORT}",
@@ -44,8 +48,10 @@ BASELINES = {
         f'as "Follow-up: ..." and "Intermediate answer: ...". Then answer. {_REPORT}'
     ),
     "code": (
-        'In "reasoning", rewrite the rules as Python: a variable for each condition, set to True, False or None '
-        "from what the person said, and if statements for the logic, with the document's sentences as comments. "
+        'In "reasoning", rewrite the rules as Python: a variable for each condition, set to True, '
+        "False or None "
+        "from what the person said, and if statements for the logic, with the document's sentences "
+        "as comments. "
         f"Trace that code by hand, then answer. {_REPORT}"
     ),
     "prompting_only": (

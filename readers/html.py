@@ -38,7 +38,8 @@ _IMPLIED_ENDS = {
 }
 _FURNITURE = re.compile(
     r"cookie[-_]?(?:banner|consent|notice|bar|message|popup)|consent[-_]?(?:banner|manager)|breadcrumb"
-    r"|skip[-_]?link|visually-?hidden|sr-only|(?:^| )(?:hidden|d-none|navbar|nav|menu|sidebar|cookies?)(?: |$)"
+    r"|skip[-_]?link|visually-?hidden|sr-only|(?:^| )(?:hidden|d-none|navbar|nav|menu|sidebar"
+    r"|cookies?)(?: |$)"
 )
 _HIDING_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])"

@@ -9,14 +9,17 @@ from onlyif.retrievers.lexical import BM25
 
 HITS_CONSIDERED = 60
 _QUALIFIES = re.compile(
-    r"(?:however|but|except|unless|otherwise|this (?:does|will) ?n[o'’]t|you(?:['’]re| are) not|you (?:can ?not|can['’]t"
+    r"(?:however|but|except|unless|otherwise|this (?:does|will) ?n[o'’]t|you(?:['’]re| are) not"
+    r"|you (?:can ?not|can['’]t"
     r"|will not|won['’]t|do not|don['’]t)|(?:\w+ ){1,3}(?:also|still)|everyone else|in addition)\b"
     r"|[^.]{0,80}\b(?:not (?:be )?(?:eligible|entitled|qualify|apply|covered)|excluded)\b",
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
-    r"\b(?:see|refer to|(?:described|listed|defined|set out|given) (?:in|under)|(?:conditions|rules|criteria) in"
-    r"|subject to)(?: also)?(?: the)?(?: section| clause| paragraph)? ?[\"“‘']?([^.,;:)\"”’]{1,60}(?:\.[0-9]+)*)",
+    r"\b(?:see|refer to|(?:described|listed|defined|set out|given) (?:in|under)|(?:conditions|rules"
+    r"|criteria) in"
+    r"|subject to)(?: also)?(?: the)?(?: section| clause"
+    r"| paragraph)? ?[\"“‘']?([^.,;:)\"”’]{1,60}(?:\.[0-9]+)*)",
     re.IGNORECASE,
 )
 

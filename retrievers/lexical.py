@@ -11,11 +11,13 @@ import numpy as np
 import snowballstemmer
 from numpy.typing import NDArray
 
-_COMMON = """a about all also am an and any are as at be been being but by can could did do does doing for from had has
-have having he her here hers him his how i if in into is it its may me might must my no nor not of on or our shall she
-should so some such than that the their them then there these they this those to us was we were what when where which
-while who whom whose why will with would you your yours s t re ve ll d m don doesn didn isn aren wasn weren haven hasn
-cannot"""
+_COMMON = """
+a about all also am an and any are as at be been being but by can could did do does doing for from had
+has have having he her here hers him his how i if in into is it its may me might must my no nor not of on
+or our shall she should so some such than that the their them then there these they this those to us was
+we were what when where which while who whom whose why will with would you your yours s t re ve ll d m
+don doesn didn isn aren wasn weren haven hasn cannot
+"""
 STOP_WORDS = frozenset(_COMMON.split())
 _WORD = re.compile(r"[0-9]+(?:[,.][0-9]+)*|[^\W\d_]+")
 _stemmer, _stemmer_lock = snowballstemmer.stemmer("english"), threading.Lock()

@@ -29,7 +29,7 @@ def normal_reply(request):
 
 
 class ChatServer:
-    """Set `respond` to a function from a request to a status and a body, or to None to drop the connection."""
+    """`respond` maps a request to a status and a body, or to None to drop the connection."""
 
     key = "sk-not-a-real-key"
 

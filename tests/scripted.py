@@ -49,7 +49,7 @@ def stage_of(system_prompt):
 
 
 class Scripted(BaseChatModel):
-    """`replies` maps a stage to a reply, a list of them to give in turn, or a function of what it was given."""
+    """`replies` maps a stage to a reply, a list to give in turn, or a function of its input."""
 
     replies: dict
     calls: list = Field(default_factory=list)

@@ -63,7 +63,10 @@ def test_a_service_failure_gets_exit_code_1(server):
     assert (outcome.exit_code, outcome.stdout, outcome.stderr.count("\n")) == (1, "", 1)
 
 
-ASK = "from onlyif.cli.main import main; main(['ask', 'permit.md', '-q', 'Can I get a permit?', '--method', 'direct'])"
+ASK = (
+    "from onlyif.cli.main import main; main(['ask', 'permit.md', '-q', 'Can I get a permit?', "
+    "'--method', 'direct'])"
+)
 
 
 def test_a_failed_download_leaves_nothing_behind(tmp_path):
@@ -87,7 +90,10 @@ def test_after_the_first_use_no_network_is_needed(tmp_path):
 
 
 def test_help_loads_no_model_and_no_langchain():
-    code = "import sys; from onlyif.cli.main import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    code = (
+        "import sys; from onlyif.cli.main import main; main(['--help'], "
+        "standalone_mode=False); print(*sys.modules)"
+    )
     loaded = set(in_new_process(code).stdout.split())
     assert "onlyif.cli.ask" in loaded
     assert not loaded & {"langchain_core", "langgraph", "ctranslate2", "onnxruntime", "numpy"}

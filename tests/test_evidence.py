@@ -14,8 +14,12 @@ LONG = f"{FACT} It closed in 1875.\n\n" + "Swans nest on the pond every spring. 
 TOWNS = [
     Document(text, metadata={"title": title})
     for title, text in {
-        "The Salt Ledger": "The Salt Ledger is a novel by Imre Calloway. It was published in 1931 and follows a clerk.",
-        "Imre Calloway": "Imre Calloway was a novelist. He was born in Tarnwick. He kept bees for forty years.",
+        "The Salt Ledger": (
+            "The Salt Ledger is a novel by Imre Calloway. It was published in 1931 and follows a clerk."
+        ),
+        "Imre Calloway": (
+            "Imre Calloway was a novelist. He was born in Tarnwick. He kept bees for forty years."
+        ),
         "The Iron Ledger": "The Iron Ledger is a novel by Petra Voss. It was published in 1912.",
         "Petra Voss": "Petra Voss was a novelist and painter. She was born in Eldmouth.",
         "Harbour Museum": "The museum holds 120 paintings and 45 maps. "

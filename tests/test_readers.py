@@ -17,7 +17,10 @@ from onlyif.readers.pdf_layout import Line, Word, layout_blocks
 from onlyif.readers.text import read_text
 
 POLICY = Path(__file__).parent / "policy"
-CLEAN = "# Café pass\n\nYou can get the members' pass if you meet all of these conditions:\n\n- you earn under £900\n- you live in the town or within a short walk of its edge\n"
+CLEAN = (
+    "# Café pass\n\nYou can get the members' pass if you meet all of these conditions:\n\n- "
+    "you earn under £900\n- you live in the town or within a short walk of its edge\n"
+)
 
 
 def shape(units):
@@ -54,7 +57,9 @@ def saved(tmp_path, name, data):
         ),
         (
             "page.txt",
-            "<h1>Café pass<p>You can get the members&#39; pass if you meet all of these conditions:<li>you earn under &pound;900<li>you live in the town or within a short walk of its edge".encode(),
+            "<h1>Café pass<p>You can get the members&#39; pass if you meet all of these "
+            "conditions:<li>you earn under &pound;900<li>you live in the town or within a short walk "
+            "of its edge".encode(),
         ),
     ],
 )
@@ -75,8 +80,10 @@ def test_numbering_sets_the_nesting():
 
 
 def test_html_keeps_only_the_visible_main_content():
-    page = """<body><nav>Menu</nav><div id="cookie-banner">Accept</div><script>if (a<b) x()</script><p>Outside</p>
-    <main><h1>Fees</h1><p hidden>Old</p><p style="display: none">Secret</p><p>Pay <del>£4</del> £5.</p></main>"""
+    page = """<body><nav>Menu</nav><div id="cookie-banner">Accept</div><script>if (a<b) x()</script>
+    <p>Outside</p>
+    <main><h1>Fees</h1><p hidden>Old</p><p style="display: none">Secret</p>
+    <p>Pay <del>£4</del> £5.</p></main>"""
     assert [unit.text for unit in read_text(page, "s")] == ["Fees", "Pay £5."]
 
 

@@ -33,7 +33,8 @@ def headline(result: Result) -> str:
         if texts == ["none"] and result.ruled_out:
             return "None of the document's options applies."
         text = one_line("; ".join(texts))
-        return f"{text.capitalize() if text in ('yes', 'no') else text}{'' if text.endswith(('.', '!', '?')) else '.'}"
+        text = text.capitalize() if text in ("yes", "no") else text
+        return text if text.endswith((".", "!", "?")) else f"{text}."
     if len(result.answers) > 1:
         return one_line(f"It depends: {' or '.join(texts)}.")
     answer = result.answers[0]
@@ -44,7 +45,7 @@ def headline(result: Result) -> str:
 def _what_is_left(answer: Answer, result: Result) -> str:
     conditions = {each.id: each for each in result.conditions}
     if len(answer.missing) > 3 or answer.rule is None:
-        return "the conditions marked ? allow it"
+        return "the unknown conditions (marked ?) are met"
 
     def words(rule: Rule[str], negated: bool, outer: str) -> str:
         if not isinstance(rule, Group):
@@ -77,6 +78,10 @@ def _denied(text: str) -> str:
         r"^((?:you|it|(?:your|the) \w+) (?:are|is|was|were|can|will|(?:have|has)(?= (?:had|been|\w+ed)\b))) "
     )
     denied, count = re.subn(helper, r"\1 not ", text)
+    if not count:
+        denied, count = re.subn(
+            r"^you (?=(?:have|live|own|work|get|receive|earn|owe|hold) )", "you do not ", text
+        )
     return denied if count else f"it is not true that {text}"
 
 

@@ -88,7 +88,8 @@ class Caller:
                 problem = str(error)
             messages += (AIMessage(reply[:4000] or "(nothing)"), HumanMessage(REPAIR.format(problem=problem)))
         raise ModelError(
-            f"The model's reply could not be used, even when asked again: {problem}. Try a more capable model."
+            f"The model's reply could not be used, even when asked again: {problem}. Try a more "
+            f"capable model."
         )
 
     def _call(self, messages: list[BaseMessage], shape: type[BaseModel]) -> str:

@@ -52,7 +52,8 @@ def _plan(question: str) -> Plan | None:
         )
         return Plan(unit, [f"When did {found[2]} start?", f"When did {found[2]} end?"])
     if found := match(
-        r"how (many|much) (\w+ )?(?:more|fewer|less|longer|shorter|higher|lower|older) (.+?),? (?:than|compared (?:to|with)) (.+)"
+        r"how (many|much) (\w+ )?(?:more|fewer|less|longer|shorter|higher|lower|older) (.+?),? (?:than"
+        r"|compared (?:to|with)) (.+)"
     ):
         return Plan("difference", [f"How {found[1]} {found[2] or ''}{found[n]}?" for n in (3, 4)])
     if found := match(r"difference (?:in (.+?) )?between (.+?) and (.+)"):
@@ -79,7 +80,8 @@ def _plan(question: str) -> Plan | None:
 
 def _choice(question: str) -> Plan | None:
     found = re.search(r"^(.*?)[,:?] (?:the )?([^,]+?),? or (?:the )?(.+)$", question) or re.search(
-        r"^((?:Was|Is|Did|Were)) (.+?) or (.+?) (?:\w+ed |born |come |happen )?(?:first|older|younger|earlier|later)$",
+        r"^((?:Was|Is|Did|Were)) (.+?) or (.+?) (?:\w+ed |born |come |happen )?(?:first|older|younger"
+        r"|earlier|later)$",
         question,
     )
     if not found:

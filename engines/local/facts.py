@@ -14,7 +14,7 @@ from onlyif.engines.local.verdicts import Judge, renames
 from onlyif.engines.protocol import FactLink
 from onlyif.retrievers.embeddings import similarity
 
-RESTATES = 0.55
+RESTATES = 0.5
 TIE = 0.02
 
 Target = tuple[str, str | None]

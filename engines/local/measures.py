@@ -13,7 +13,10 @@ from onlyif.retrievers.embeddings import similarity
 SAME_THING = 0.7
 RELATED = 0.4
 _ATTRIBUTES = {
-    "income": r"earn\w*|income|salary|wages?|turnover|revenue|my pay|(?:am|get|gets|is|are) paid|takes? home|i make|am on",
+    "income": (
+        r"earn\w*|income|salary|wages?|turnover|revenue|my pay|(?:am|get|gets|is|are) paid"
+        r"|takes? home|i make|am on"
+    ),
     "savings": r"sav(?:ings|ed)|capital|in the bank",
     "tenure": r"work\w*|employ\w*|service|joined|I (?:started|began)(?= +ago)|been (?:here|with|at)|tenure",
     "cost": r"costs?|price|worth|valued?|spent|spend|total|came to|comes to|paid|order",

@@ -3,11 +3,13 @@
 import re
 
 from onlyif.engines.local.grammar.lexicon import CUES
-from onlyif.engines.local.grammar.words import expand, is_negated, opposed
+from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed
 
 
 def says_yes(outcome: str, question: str) -> bool:
-    outcome, question = _main_clause(outcome), _main_clause(question)
+    question = _main_clause(question)
+    rulings = re.split(r",? (?:and|but) (?=(?:do|does|is|are|will|can|you) )", _main_clause(outcome))
+    outcome = max(rulings, key=lambda each: len(meaning(each) & meaning(question)))
     # "Can't I claim?" is answered as "Can I claim?" is.
     question = re.sub(r"^(\w+) not\b", r"\1", question)
     agrees = _affirms(outcome, question) == _affirms(question, outcome)
@@ -15,6 +17,7 @@ def says_yes(outcome: str, question: str) -> bool:
 
 
 def asks_of_a_duty(question: str) -> bool:
+    question = re.sub(r"\b(?:my|our) needs\b", "", question)
     return bool(CUES["obligation"].search(question)) and not re.match(r"(?i)(?:can|could|may)\b", question)
 
 

@@ -22,7 +22,7 @@ _RULES = re.compile(
     r"(?i)\b(?:your?|can|may|must|shall|will|should|unless|eligib\w+|entitled|exempt|qualif\w+)\b"
 )
 _MAY_RULE = re.compile(
-    r"(?i)\b(?:if|provided|long as|are|gets?|pays?|receives?|provides|available|open to)\b"
+    r"(?i)\b(?:if|provided|long as|are|gets?|pays?|receives?|provides|includes?|available|open to)\b"
 )
 _CONDITIONAL_HEADING = re.compile(r"(?:If|When) (?=your? |you['’])|(?=You['’]re |You are |Your \w+ is )")
 
@@ -173,7 +173,11 @@ def _with_list(lead_in: Passage, lists: Lists) -> Provision:
 
 def _part_that_opens(anatomy: Anatomy, lead_in: Passage, entries: Sequence[Passage]) -> Part | None:
     """The condition of a lead-in that the list belongs to."""
-    if pointing := [each for each in anatomy.parts if pointer_in(each.passage.text)]:
+    if pointing := [
+        each
+        for each in anatomy.parts
+        if pointer_in(each.passage.text) or REQUIREMENTS.search(each.passage.text)
+    ]:
         return pointing[-1]
     last = anatomy.parts[-1] if anatomy.parts else None
     if last is None or not (anatomy.necessary or last.passage.end >= part(lead_in, 0).end):

@@ -7,7 +7,16 @@ from itertools import pairwise
 from onlyif.core.figures import find_quantities
 from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
-from onlyif.engines.local.grammar.words import GENERIC, expand, is_addressee, lemma, meaning, term, topic
+from onlyif.engines.local.grammar.words import (
+    GENERIC,
+    expand,
+    is_addressee,
+    is_negated,
+    lemma,
+    meaning,
+    term,
+    topic,
+)
 from onlyif.engines.local.polarity import asks_of_a_duty, says_yes
 from onlyif.engines.local.provisions import Provision
 from onlyif.retrievers import ranker
@@ -41,7 +50,7 @@ def is_covered(question: str, units: Sequence[Unit]) -> bool:
 
 
 def _names_another_kind(question: str, text: str) -> bool:
-    """ "A car loan", asked of a page that has only ever "a cycle loan"."""
+    """As when "a car loan" is asked of a page that has only "a cycle loan"."""
     known = meaning(text)
     for kind, noun in _compounds(question):
         if term(kind) in known or term(noun) not in known:
@@ -94,7 +103,9 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
     def shares_outcome(provision: Provision) -> bool:
         if CUES["otherwise"].match(provision.passage.text):
             return True
-        is_about_eligibility = _ASKS_ELIGIBILITY.search(question) or not several
+        is_about_eligibility = _ASKS_ELIGIBILITY.search(question) or (
+            not several and (provision.rule is None or question.startswith("Can "))
+        )
         if provision.demand is not None and is_about_eligibility and not asks_of_a_duty(question):
             return True
         own = own_terms(_FRAMES.sub("", provision.outcome))
@@ -106,22 +117,34 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
             return True
         return (
             not shared - own and similarity(provision.outcome, anchor.outcome) >= SAME_OUTCOME
-        ) or _refers_back(provision)
+        ) or refers_back(provision)
 
-    return [anchor, *(each for each in scope if each is not anchor and shares_outcome(each))]
+    others = [each for each in scope if each is not anchor and shares_outcome(each)]
+    if (
+        not several
+        and not any(each.rule or each.demand for each in (anchor, *others))
+        and not states_it(anchor, question)
+    ):
+        others = [
+            each
+            for each in scope
+            if each is not anchor and each.rule and CUES["entitlement"].search(each.outcome)
+        ]
+    return [anchor, *others]
 
 
-def _refers_back(provision: Provision) -> bool:
+def refers_back(provision: Provision) -> bool:
     return bool(
         re.search(
-            r"(?i)^(?:however, |but )?(?:this|these|it|the (?:rule|exemption|offer))\b.*\b(?:appl|available|cover)",
+            r"(?i)^(?:however, |but )?(?:this|these|it|the (?:rule|exemption|offer|exclusion"
+            r"|requirement|limit))\b.*\b(?:appl|available|cover)",
             provision.outcome,
         )
     )
 
 
 def _scope(anchor: Provision, provisions: Sequence[Provision]) -> list[Provision]:
-    """The anchor's section, the sections it refers to, and neighbours that only say who is or is not eligible."""
+    """The anchor's section, those it refers to, and neighbours that only say who is eligible."""
     home = anchor.passage.unit
     names = list(dict.fromkeys(each.passage.unit.section or "" for each in provisions))
     referred = referred_headings(
@@ -185,6 +208,11 @@ def _anchor(provisions: Sequence[Provision], question: str) -> Provision:
             + 0.3 * bool(general and states_eligibility)
         )
 
+    for each in provisions:  # an outright denial in the question's own words needs no weighing
+        beyond_title = meaning(question) - meaning(" ".join(each.passage.unit.headings[:1]))
+        is_plain = each.rule is None and not each.entries and is_negated(each.outcome)
+        if is_plain and not general and beyond_title and beyond_title <= meaning(each.outcome):
+            return each
     best = sorted(provisions, key=score, reverse=True)[:RERANKED]
     if not several:
         return best[0]

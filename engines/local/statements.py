@@ -85,7 +85,11 @@ def thing_in(text: str) -> str:
 
 def _clauses(whole: str) -> list[tuple[str, str]]:
     clauses: list[tuple[str, str]] = []
-    breaks = r"[;:] |,? (?:so|because|although|though|however|whereas|(?:after|when|as|since)(?= (?:I|we)\b)) |, (?=(?:I|we|my|our|it|he|she|they)\b)|(?<=\w), (?=not )|(?<=[a-z]) (?=(?:who|which) )"
+    breaks = (
+        r"[;:] |,? (?:so|because|although|though|however|whereas|(?:after|when|as"
+        r"|since)(?= (?:I|we)\b)) |, (?=(?:I|we|my|our|it|he|she|they)\b)|(?<=\w), (?=not )"
+        r"|(?<=[a-z]) (?=(?:who|which) )"
+    )
     for run in filter(None, (each.strip() for each in re.split(breaks, whole))):
         stem = ""
         if clauses and (denial := re.match(r"not (.*)", run)):  # "a visitor visa, not a student visa"
@@ -156,10 +160,11 @@ def same_subject(first: str, second: str) -> bool:
 
 
 def stated_in(question: str) -> list[str]:
-    """What a question takes as given: "I retire" in "Can I claim if I retire?", and any sentence before it."""
+    """What a question takes as given, such as "I retire" in "Can I claim if I retire?"."""
     *before, asked = sentences(question) or [""]
     given = re.finditer(
-        r"(?i)\b(?<!or )(?:if|when|as|because|now that|since|though|after) ((?:I|we|my|our|he|she|the)\b[^,?]+)",
+        r"(?i)\b(?<!or )(?:if|when|as|because|now that|since|though|after) ((?:I|we|my|our|he|she"
+        r"|the)\b[^,?]+)",
         asked,
     )
     return [*(each for each in before if not each.endswith("?")), *(each[1] for each in given)]

@@ -133,7 +133,7 @@ def _in_prose(unit: Unit, kinds: set[str]) -> Iterator[Tier]:
 
 
 def _alternatives(passage: Passage, kinds: set[str]) -> list[Passage]:
-    """ "£5 if ..., or £8 if ..." in two."""
+    """Cuts "£5 if ..., or £8 if ..." in two."""
     starts = [0]
     for joint in re.finditer(r"[,;]? (?:and|or|but|rising to|falling to) |[;,] ", masked(passage.text)):
         left, right = part(passage, starts[-1], joint.start()), part(passage, joint.end())
@@ -244,7 +244,10 @@ def _labelled(label: Passage, attribute: str) -> Rule[Clause] | None:
             f" {unit[1]}" if unit and bare_figure else ""
         )
     elif figures and figures[0].kind not in ("age", "number"):
-        text = f"{'you have' if figures[0].kind in ('duration', 'count') else 'it is'} {words.removeprefix('after ')}"
+        text = (
+            f"{'you have' if figures[0].kind in ('duration', 'count') else 'it is'} "
+            f"{words.removeprefix('after ')}"
+        )
     else:
         return split_conditions(
             label, "you are" if figures or names_people(label.text) else "it is", nouns=False

@@ -19,15 +19,16 @@ from onlyif.engines.protocol import Finding, Inquiry
 from onlyif.prompts import local as prompts
 from onlyif.retrievers.embeddings import similarity
 
-ENTAILED = 0.7
+ENTAILED = 0.85
 ENTAILED_IN_SAME_WORDS = 0.4
-ENTAILED_IN_OTHER_WORDS = 0.85
+ENTAILED_IN_OTHER_WORDS = 0.93
 REFUTED = 0.8
 RELATED = 0.2
 CONSIDERED = 3
 # A person or thing has one of these at a time, so another value rules this one out.
 _SINGLE_VALUED = re.compile(
-    r"\b(?:(?:live|lives|living|based|born|resident|located|registered|studying) (?:in|at|on)|am on(?= .*\bplan\b)|am in(?= (?:the )?[A-Z]))\b",
+    r"\b(?:(?:live|lives|living|resides?|based|born|resident|located|registered|studying) (?:in|at|on)"
+    r"|am on(?= .*\bplan\b)|am in(?= (?:the )?[A-Z]))\b",
     re.IGNORECASE,
 )
 
@@ -77,6 +78,10 @@ class Judge:
             # Without a figure to compare, a limit falls only with the whole of what it measures.
             denials = [each for each in near if not each.affirmed and not find_quantities(each.claim)]
             return [(False, each) for each in denials if self._refutes(claim, each)]
+        if claim.startswith("It is ") and (
+            named := [each for each in near if names_entry(each.claim, claim)]
+        ):
+            return [(each.affirmed, each) for each in named]
         against = [(False, each) for each in near if self._refutes(claim, each)]
         affirming = [
             each
@@ -147,7 +152,7 @@ def _closeness(claim: str, statement: Statement) -> float:
 
 
 def _same_verb_kind(claim: str, denied: str) -> bool:
-    """ "I have no car" denies owning one; "I have not been ill" does not deny having an ill child."""
+    """Having no car denies owning one, but not being ill does not deny having an ill child."""
     return not (
         re.search(r"\b(?:have|has) an?\b", claim) and re.match(r"I (?:am|was|have been) (?!an?\b)", denied)
     )

@@ -12,7 +12,13 @@ from onlyif.engines.local.grammar.lexicon import CUES
 from onlyif.engines.local.grammar.words import is_negated, lemma
 from onlyif.engines.local.polarity import asks_of_a_duty, says_yes
 from onlyif.engines.local.provisions import Provision
-from onlyif.engines.local.relevance import about_the_question, own_terms, spans_sections, states_it
+from onlyif.engines.local.relevance import (
+    about_the_question,
+    own_terms,
+    refers_back,
+    spans_sections,
+    states_it,
+)
 
 
 class Draft(NamedTuple):
@@ -39,8 +45,11 @@ def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
     rulings = _bearing(found, question, several=spans_sections(provisions))
     if anchor.rule is None and not anchor.entries and states_it(anchor, question):
         answer, subject = says_yes(anchor.outcome, question), own_terms(anchor.outcome)
-        amended = any(each.yes and own_terms(each.provision.outcome) <= subject for each in rulings)
-        if not rulings or not (answer or amended):
+        same = (each for each in rulings if own_terms(each.provision.outcome) <= subject)
+        amended = any(each.yes and CUES["exception"].search(each.provision.passage.text) for each in same)
+        if not rulings or not (
+            answer or amended or (asks_of_a_duty(question) and not spans_sections(provisions))
+        ):
             return Draft("yes" if answer else "no", None, anchor.passage)
     if not rulings:
         return None
@@ -75,6 +84,10 @@ def _bearing(rulings: list[_Ruling], question: str, *, several: bool) -> list[_R
         for each in rulings
         if not each.provision.enumerates or id(each) in named or touches(each)
     ]
+    if any(each.provision.enumerates and id(each) in named for each in rulings):
+        kept = [
+            each for each in kept if each.provision.enumerates or not each.yes or each.provision.necessary
+        ]
     return kept or ([] if several else rulings)
 
 
@@ -83,7 +96,7 @@ def _ruling(provision: Provision, question: str, *, alone: bool) -> _Ruling | No
     if CUES["otherwise"].match(provision.passage.text) and rule is None:
         return None  # "everyone else must pay" restates the rule before it
     if demand is not None and not _asks_about(provision, question):
-        if is_negated(provision.outcome) and "must" not in provision.outcome:
+        if is_negated(provision.outcome) and not re.search(r"(?i)must|shall|should", provision.outcome):
             return None  # "you do not need to ..." requires nothing
         if not alone and all(_is_procedure(clause) for clause in leaves(demand)):
             return None
@@ -123,10 +136,12 @@ def _assemble(rulings: Sequence[_Ruling], lead: bool) -> Rule[Clause]:
     """Any way in, every requirement, and no exclusion. An exception amends the provision before it."""
     ways: list[Rule[Clause]] = []
     hurdles: list[Rule[Clause]] = []
-    after_exclusion = False
+    after_exclusion = after_hurdle = False
     for ruling in rulings:
         text = ruling.provision.passage.text
-        if ruling.yes != lead:
+        if after_hurdle and refers_back(ruling.provision) and is_negated(ruling.provision.outcome):
+            hurdles[-1] = join("or", [hurdles[-1], ruling.rule])  # "this does not apply if ..."
+        elif ruling.yes != lead:
             hurdles.append(negate(ruling.rule))
         elif (
             hurdles
@@ -142,4 +157,7 @@ def _assemble(rulings: Sequence[_Ruling], lead: bool) -> Rule[Clause]:
         else:
             ways.append(ruling.rule)
         after_exclusion = ruling.yes != lead
+        after_hurdle = bool(hurdles) and (
+            after_exclusion or (ruling.provision.demand is not None and ruling.necessary)
+        )
     return join("and", [*([join("or", ways)] if ways else []), *hurdles])

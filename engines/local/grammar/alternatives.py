@@ -8,7 +8,7 @@ from onlyif.engines.local.grammar.words import verb_position
 
 
 def alternatives(claim: str) -> list[str]:
-    """ "I live in England or Wales" as two claims. Examples in brackets are dropped."""
+    """Reads "I live in England or Wales" as two claims. Examples in brackets are dropped."""
     claim = re.sub(
         r" ?\([^()]*\)|(?:,| [-–—])? (?:for example|such as|including|e\.g\.).*(?=\.$)| [-–—] .*(?=\.$)",
         "",
@@ -48,7 +48,7 @@ def alternatives(claim: str) -> list[str]:
         heads[-1][1:]
         if all(len(head) == 1 for head in heads[:-1])
         and heads[-1][0][0].islower()
-        and heads[-1][0] not in WORDS["determiners"]
+        and heads[-1][0] not in WORDS["determiners"] | {"other"}
         else []
     )
     return [

@@ -24,12 +24,14 @@ _OFFERED = re.compile(
     re.IGNORECASE,
 )
 _PROVIDES = re.compile(r"\b(?:provides?|offers?|gives?|pays?) [^,]{3,80}? (?:to|for)(?= )", re.IGNORECASE)
-_INCLUDES = re.compile(r"\b(?:includes?|covers?|(?:is|are) defined as|means)(?= )", re.IGNORECASE)
+_INCLUDES = re.compile(
+    r"\b(?:includes?(?: things_like)?|covers?|(?:is|are) defined as|means)(?= )", re.IGNORECASE
+)
 
 
 def addressed(main: Passage) -> Anatomy | None:
     """Conditions that are worded as whom or what the outcome is for."""
-    text, hidden = main.text, masked(main.text)
+    text, hidden = main.text, masked(main.text.replace(" things like ", " things_like "))
     if offered := _OFFERED.search(hidden):
         rest = part(main, offered.end())
         if not rest.text or names_people(rest.text) or _RELATIVE.search(rest.text):
@@ -61,7 +63,7 @@ def addressed(main: Passage) -> Anatomy | None:
 
 
 def _is_ruled_on(subject: str, predicate: str) -> bool:
-    """ "Sale items cannot be returned": a kind of thing, and a ruling on it."""
+    """A kind of thing and a ruling on it, as in "sale items cannot be returned"."""
     ruling = re.match(
         r"(?:are|can|may|will|do)\b.{0,12}\b(?:eligible|qualify|covered|exempt|excluded|allowed|be \w+ed)\b",
         expand(predicate),

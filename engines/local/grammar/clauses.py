@@ -19,6 +19,7 @@ from onlyif.engines.local.grammar.words import (
     is_clause,
     is_negated,
     is_participle,
+    lemma,
     meaning,
     opens_with_verb,
     verb_position,
@@ -28,8 +29,10 @@ _JOINT = re.compile(
     r"[,;]? (?P<word>and/or|and|or|but|nor)(?: (?:if|that|who|when|where|also|either))? |[,;] ", re.I
 )
 _ASIDE = re.compile(
-    rf"\([^()]*\)|(?:,| [-–—])? (?:{CUES['example'].pattern}|even (?:if|though|when)|whether|regardless|because the)\b.*|, which .*"
-    r"| [-–—] .*|\b(?:he or she|his or her|you (?:or|and) your \w+|one or more|terms and conditions|on or \w+)",
+    rf"\([^()]*\)|(?:,| [-–—])? (?:{CUES['example'].pattern}|even (?:if|though|when)|whether|regardless"
+    rf"|because the)\b.*|, which .*"
+    r"| [-–—] .*|\b(?:he or she|his or her|you (?:or|and) your \w+|one or more"
+    r"|terms and conditions|on or \w+)",
     re.IGNORECASE,
 )
 _STATE = re.compile(
@@ -149,7 +152,11 @@ def _inherited(left: str, right: str, conjunction: str, *, in_series: bool, noun
     first, helpers = bare(right.split()[0]), {bare(word) for word in words[position:verbs]}
     copular = bool(helpers & BE)
     if opens_with_verb(right) and not (copular and is_participle(first) and len(right.split()) < 3):
-        if len(right.split()) == 1 or not meaning(" ".join(words[verbs:])) or words[-2:-1] == ["to"]:
+        if (
+            len(right.split()) == 1
+            or not meaning(" ".join(words[verbs:]))
+            or (words[-2] == "to" and lemma(words[-1]))
+        ):
             return None  # "live and work here": the verbs share what follows
         shares_helper = (
             is_participle(first) and first not in AUXILIARIES and (helpers & HAVE or "been" in helpers)

@@ -136,6 +136,9 @@ def _split_lead_in(words: Part, pointer: re.Match[str] | None) -> tuple[Passage 
     starts_afresh = not after or is_clause(after) or opens_with_verb(after) or after.startswith("you")
     if joints and starts_afresh and len(after.split()) <= 5:
         before, operator, stem = part(head, 0, joints[-1].start()), joints[-1][1], after
+        if operator == "because":  # the reasons stand for the clause that they explain
+            joints.pop()
+            before, operator = (part(head, 0, joints[-1].start()), joints[-1][1]) if joints else (None, "and")
     elif stem and not pointer and not is_open(words):
         before, stem = head, ""
     is_fragment = stem and bare(stem.split()[0]) not in ("you", "they") and not is_clause(stem)

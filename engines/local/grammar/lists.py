@@ -18,11 +18,15 @@ from onlyif.engines.local.grammar.words import (
     opens_with_verb,
 )
 
-_NOUN = r"(?:conditions?|criteria|criterion|requirements?|tests?|rules?|things|statements|circumstances|situations|cases|reasons|points)"
+_NOUN = (
+    r"(?:conditions?|criteria|criterion|requirements?|tests?|rules?|things|statements"
+    r"|circumstances|situations|cases|reasons|points)"
+)
 _THESE = r"(?:the following|these|those|the(?= (?:\w+ ){0,2}(?:listed )?below))"
 POINTER = re.compile(
     rf"(?:\b(?:meets?|satisf(?:y|ies)|fulfill?s?|pass(?:es)?) )?"
-    rf"(?:\b(?P<amount>all|both|each|every(?: one)?|any(?: one)?|either|none|neither|(?:at least |any |a minimum of )?{NUMBER}(?: or more)?)"
+    rf"(?:\b(?P<amount>all|both|each|every(?: one)?|any(?: one)?|either|none|neither|(?:at least |any "
+    rf"|a minimum of )?{NUMBER}(?: or more)?)"
     rf"(?: (?:out )?of(?: {_THESE}| the| (?=:|$)|$)| (?={_NOUN}))|\b{_THESE})"
     rf"(?: ?{NUMBER})?(?: ?(?:\w+ )?{_NOUN})?(?: (?:listed )?below)?"
     r"(?: (?:must |to )?(?:appl(?:y|ies)(?: to you)?|(?:is|are|be) (?:true|met|satisfied)|holds?))?",
@@ -83,7 +87,7 @@ def _connector(entry: str, following: str) -> str:
 
 
 def sense(entries: Sequence[str], stem: str, outcome: str, *, necessary: bool) -> str:
-    """ "and" or "or", for a list that does not say. In doubt "and", which cannot give a wrong yes."""
+    """The operator of a list that names none. A benefit in doubt needs all, to avoid a wrong yes."""
     last = bare((expand(stem).split() or [""])[-1])
     fragments = not any(is_clause(entry) or opens_with_verb(entry) for entry in entries)
     if is_negated(stem) or (fragments and last in WORDS["prepositions"]):
@@ -110,7 +114,8 @@ def sense(entries: Sequence[str], stem: str, outcome: str, *, necessary: bool) -
     if len(kinds) > 1:
         return "and"
     confers = re.search(
-        r"(?i)eligib|qualif|entitle|allowed|\b(?:you|they|\w+s) (?:can|may|could|will|might)\b|'ll",
+        r"(?i)eligib|qualif|entitle|allowed|\b(?:you|they|staff|\w+(?:ees|ers|nts)(?<!ments)) (?:can"
+        r"|may|could|will|might)\b|'ll",
         expand(outcome),
     )
     return (

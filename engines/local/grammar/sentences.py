@@ -24,7 +24,8 @@ _PURPOSE = re.compile(
     r"(?:in order |for [^,]{1,60}? )?to (?P<verb>\w+)|for (?=[^,]+,)|before (?:you|they) can", re.I
 )
 _GOAL = re.compile(
-    r",? (?:in order to|before (?:you|they) can|to (?=qualify|be (?:eligible|entitled|considered|able|exempt|allowed)|get|claim|apply|receive|join|use|take|enter|rent|hire|borrow|open|vote))",
+    r",? (?:in order to|before (?:you|they) can|to (?=qualify|be (?:eligible|entitled|considered|able"
+    r"|exempt|allowed)|get|claim|apply|receive|join|use|take|enter|rent|hire|borrow|open|vote))",
     re.I,
 )
 _RESTRICTS = re.compile(r"\b(?:only|limited to|restricted to|reserved for|on condition)\b", re.IGNORECASE)
@@ -50,7 +51,7 @@ def dissect(passage: Passage) -> Anatomy:
 
 
 def _deadline(main: Passage) -> Part | None:
-    """ "You may return it within 30 days" holds only within them."""
+    """The time limit in "you may return it within 30 days"."""
     found = re.search(r"\b(?:can|may)(?: only)? (?!be\b)([^,]+?) (within [^,]+)", main.text)
     if (
         found is None
@@ -134,7 +135,8 @@ def _main_clause_start(text: str, start: int, end: int, kind: str) -> int | None
         if not in_series and (is_clause(rest) or CUES["advice"].match(rest) or kind == "excepting"):
             return comma
     subjects = re.compile(
-        r"(?<!and)(?<! or)(?<!but)(?<!that) (?=(?:you|they|we|it)(?:['’]ll| (?:stop|get|pay|can|may|must|will|should|might|could|need|do not|don|won)))"
+        r"(?<!and)(?<! or)(?<!but)(?<!that) (?=(?:you|they|we|it)(?:['’]ll| (?:stop|get|pay|can|may"
+        r"|must|will|should|might|could|need|do not|don|won)))"
     )
     if subject := subjects.search(text, start + 6, end):
         return subject.end()
@@ -142,7 +144,7 @@ def _main_clause_start(text: str, start: int, end: int, kind: str) -> int | None
 
 
 def _purpose(main: Passage) -> Anatomy | None:
-    """ "To qualify, you must ..." and "You must ... to qualify"."""
+    """Reads "To qualify, you must ..." and "You must ... to qualify"."""
     text = main.text
     if not _has_must(text):
         return None

@@ -32,7 +32,7 @@ def sentence(text: str, stop: str = ".") -> str:
 
 
 def singular(phrase: str) -> str:
-    """ "part-time workers" as "a part-time worker"."""
+    """Turns "part-time workers" into "a part-time worker"."""
     words = phrase.split()
     ends = (
         n
@@ -71,7 +71,7 @@ def lower_first(text: str) -> str:
         lemma(word)
         or is_addressee(word)
         or word in WORDS["roles"]
-        or re.search(r"(?:ed|ing|[^su]s|-\w+|er|al|le|ent|ne)$", word)
+        or re.search(r"(?:ed|ing|[^su]s|-\w+|one)$", word)
     )
     lowered = is_function_word or (is_common and not second[:1].isupper())
     return text[0].lower() + text[1:] if lowered and not first[1:2].isupper() else text
@@ -145,7 +145,8 @@ def affirmative(clause: str) -> tuple[str, bool]:
         (r"^never ", ""),
         (r"^(?:have |has )?fail(?:s|ed)? to ", ""),
         (
-            r"^(\w+(?: also| still| have| be)?) (?:not|never|no longer)(?: yet)?(?: |$)(?!(?:more|less|later) than)",
+            r"^(\w+(?: also| still| have| be)?) (?:not|never|no longer)(?: yet)?(?: |$)(?!(?:more|less"
+            r"|later) than)",
             r"\1 ",
         ),
         (r"^(\w+(?: got| had)?) no (?!(?:more|less|fewer|later|earlier|longer|older|younger) than)", r"\1 "),
@@ -191,7 +192,7 @@ def as_question(statement: str) -> str:
 
 
 def as_statement(question: str) -> str:
-    """ "Are you a student?" as "you are a student". Other text comes back as it is."""
+    """Turns "Are you a student?" into "you are a student". Other text comes back as it is."""
     words = expand(question).rstrip("?. ").split()
     if len(words) < 3 or bare(words[0]) not in AUXILIARIES:
         return " ".join(words)
