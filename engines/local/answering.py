@@ -10,10 +10,12 @@ from onlyif.engines.local.calculation import calculate
 from onlyif.engines.local.reader import Reader
 from onlyif.engines.protocol import Inquiry, Reading
 from onlyif.prompts import local as prompts
+from onlyif.retrievers import ranker
 from onlyif.retrievers.lexical import terms
 
 SCENARIO_WORDS = 120
 MAX_FIGURES = 8
+SHORTEST_PROSE = 5
 
 
 def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool = False) -> Reading:
@@ -30,7 +32,11 @@ def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool
         return Reading(["SUPPORTS" if yes > no else "REFUTES"])
     if inquiry.task in ("dialogue", "long_form"):
         prompt = prompts.next_turn if inquiry.task == "dialogue" else prompts.long_answer
-        return Reading([text for text, _ in reader.write([prompt(context, question)], 96) if text])
+        text = reader.write([prompt(context, question)], 96)[0].text
+        # The small reader often answers in a word or two, where the evidence itself says more.
+        return Reading(
+            [text if len(text.split()) >= SHORTEST_PROSE else _nearest_sentence(context, question)]
+        )
     if is_yes_no(inquiry.question):
         yes, no = reader.choose([prompts.yes_or_no(context, question)], ("yes", "no"))[0]
         return Reading(["yes" if yes > no else "no"])
@@ -51,6 +57,12 @@ def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool
         )
         answer = figures[likelihoods.index(max(likelihoods))]
     return Reading([answer] if answer else [])
+
+
+def _nearest_sentence(context: str, question: str) -> str:
+    options = sentences(re.sub(r"(?m)^[^:\n]{1,80}: ", "", context)) or [context]
+    scores = ranker.relevance(question.splitlines()[-1], options)
+    return options[scores.index(max(scores))]
 
 
 def is_supported(answer: str, context: str) -> bool:

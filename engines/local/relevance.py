@@ -210,7 +210,7 @@ def _anchor(provisions: Sequence[Provision], question: str) -> Provision:
 
     for each in provisions:  # an outright denial in the question's own words needs no weighing
         beyond_title = meaning(question) - meaning(" ".join(each.passage.unit.headings[:1]))
-        is_plain = each.rule is None and not each.entries and is_negated(each.outcome)
+        is_plain = not (each.rule or each.entries or "must" in each.outcome) and is_negated(each.outcome)
         if is_plain and not general and beyond_title and beyond_title <= meaning(each.outcome):
             return each
     best = sorted(provisions, key=score, reverse=True)[:RERANKED]

@@ -43,7 +43,8 @@ def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
     )
     found = [ruling for each in in_order if (ruling := _ruling(each, question, alone=len(provisions) == 1))]
     rulings = _bearing(found, question, several=spans_sections(provisions))
-    if anchor.rule is None and not anchor.entries and states_it(anchor, question):
+    is_requirement = any(each.provision is anchor for each in rulings)
+    if not (anchor.rule or anchor.entries or is_requirement) and states_it(anchor, question):
         answer, subject = says_yes(anchor.outcome, question), own_terms(anchor.outcome)
         same = (each for each in rulings if own_terms(each.provision.outcome) <= subject)
         amended = any(each.yes and CUES["exception"].search(each.provision.passage.text) for each in same)
