@@ -33,7 +33,7 @@ def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool
     if inquiry.task in ("dialogue", "long_form"):
         prompt = prompts.next_turn if inquiry.task == "dialogue" else prompts.long_answer
         text = reader.write([prompt(context, question)], 96)[0].text
-        # The small reader often answers in a word or two, where the evidence itself says more.
+        # The reader often gives a word or two, where the evidence says more.
         return Reading(
             [text if len(text.split()) >= SHORTEST_PROSE else _nearest_sentence(context, question)]
         )
