@@ -72,10 +72,14 @@ _BEFORE = {
     "<=": r"at most|up to(?: and including)?|(?:a )?maximum(?: of)?|on or before|in or before"
     r"|within|until|<=|≤"
     r"|less than or equal to|equal to or less than|at or (?:below|under)",
-    ">": r"(?:more|greater|higher|older|longer|later|larger|bigger|heavier|taller|further) than"
+    ">": r"(?:more|greater|higher|older|longer|later|larger|bigger|heavier|taller|further|farther"
+    r"|wider|deeper|faster|thicker|dearer) than"
     r"|over|above|after"
     r"|exceed(?:s|ed|ing)?|in excess of|beyond|>",
-    "<": r"(?:less|fewer|lower|younger|shorter|earlier|smaller|lighter) than|under|below|before|prior to|<",
+    "<": (
+        r"(?:less|fewer|lower|younger|shorter|earlier|smaller|lighter|narrower|slower|cheaper"
+        r"|closer|nearer|thinner) than|under|below|before|prior to|<"
+    ),
 }
 _AFTER = {
     ">=": r",? (?:or|and) (?:more|over|older|above|greater|higher|longer|later|after"

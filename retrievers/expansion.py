@@ -8,6 +8,8 @@ from onlyif.retrievers.chunks import Chunk
 from onlyif.retrievers.lexical import BM25
 
 HITS_CONSIDERED = 60
+NEIGHBOURS = 20
+SHORT_SECTION_WORDS = 100
 _QUALIFIES = re.compile(
     r"(?:however|but|except|unless|otherwise|this (?:does|will) ?n[o'’]t|you(?:['’]re| are) not"
     r"|you (?:can ?not|can['’]t"
@@ -36,6 +38,11 @@ def referred_headings(text: str, headings: Sequence[str]) -> list[str]:
     return found
 
 
+def _section_of(chunks: Sequence[Chunk], hit: int) -> list[int]:
+    near = range(max(hit - NEIGHBOURS, 0), min(hit + NEIGHBOURS, len(chunks)))
+    return [number for number in near if chunks[number].section == chunks[hit].section]
+
+
 def rule_around(chunks: Sequence[Chunk], hit: int) -> list[int]:
     """The hit, the rule that it qualifies, the exceptions that follow, and any section it refers to."""
 
@@ -44,7 +51,9 @@ def rule_around(chunks: Sequence[Chunk], hit: int) -> list[int]:
             return False
         return bool(_QUALIFIES.match(chunks[number].units[0].text))
 
-    first = last = hit
+    section = _section_of(chunks, hit)
+    is_short = word_count(unit for n in section for unit in chunks[n].units) <= SHORT_SECTION_WORDS
+    first, last = (section[0], section[-1]) if is_short else (hit, hit)
     while qualifies_previous(first):
         first -= 1
     while qualifies_previous(last + 1):
@@ -82,11 +91,7 @@ def select(
     if was_cut and not add([best]):
         chosen.update({unit.id: unit for unit in _best_part(chunks[best], query, budget)})
     for place, hit in enumerate(ranked[:HITS_CONSIDERED]):
-        section = [
-            n
-            for n in range(max(hit - 20, 0), min(hit + 20, len(chunks)))
-            if chunks[n].section == chunks[hit].section
-        ]
+        section = _section_of(chunks, hit)
         is_small = word_count(unit for n in section for unit in chunks[n].units) < budget / 3
         add(rule_around(chunks, hit))
         if place < 3 and is_small:

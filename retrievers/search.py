@@ -19,11 +19,12 @@ from onlyif.retrievers.lexical import BM25
 from onlyif.retrievers.vector_cache import document_vectors
 
 WINDOW_WORDS = 170  # fits the 256 tokens of the smallest common embedding models
-SCENARIO_WEIGHT = 0.5
+SCENARIO_WEIGHT = 1.0
 LEXICAL_WEIGHT = 0.3
 RERANKED = 16
 RERANK_WEIGHT = 0.03
-SECTION_WEIGHT = 0.3
+SECTION_WEIGHT = 1.0
+OPENING_BONUS = 0.1
 KEPT_INDEXES = 4
 
 Scores = NDArray[np.float64]
@@ -40,8 +41,12 @@ class Index:
     def __init__(self, units: Sequence[Unit], embeddings: Embeddings | None = None) -> None:
         self.chunks = make_chunks(units)
         self._embeddings = embeddings
-        self._sections = np.array([chunk.section for chunk in self.chunks])
+        self._sections = np.unique([chunk.section for chunk in self.chunks], return_inverse=True)[1]
         self._bm25 = BM25([chunk.text for chunk in self.chunks])
+        sections = [list(group) for _, group in groupby(self.chunks, key=lambda chunk: chunk.section)]
+        self._section_bm25 = BM25(
+            [" ".join([first.text, *(each.body for each in rest)]) for first, *rest in sections]
+        )
         windows = [
             (
                 chunk.units[0].document,
@@ -65,7 +70,7 @@ class Index:
         """The number of every chunk, best first."""
         scores = self._fused(question)
         if scenario.strip():  # scored apart, so that its length gives it no more say
-            scores = scores + SCENARIO_WEIGHT * self._fused(scenario)
+            scores = scores + SCENARIO_WEIGHT * self._fused(f"{question} {scenario}")
         if self._embeddings is None:  # callers who bring embeddings are spared the download
             top = np.argsort(-scores, kind="stable")[:RERANKED]
             passages = [" ".join(self.chunks[number].text.split()[:WINDOW_WORDS]) for number in top]
@@ -74,13 +79,15 @@ class Index:
         best_of_section = np.full(self._sections.max() + 1, -np.inf)
         np.maximum.at(best_of_section, self._sections, scores)
         scores += SECTION_WEIGHT * best_of_section[self._sections]
+        opens_section = np.diff(self._sections, prepend=-1) > 0
+        scores += OPENING_BONUS * opens_section  # a section's first paragraph usually states its rule
         return [int(number) for number in np.argsort(-scores, kind="stable")]
 
     def _fused(self, query: str) -> Scores:
         dense = np.full(len(self.chunks), -1.0)
         np.maximum.at(dense, self._owners, self._store.scores(query))
-        lexical = self._bm25.scores(query)
-        fused: Scores = dense + LEXICAL_WEIGHT * lexical / max(lexical.max(), 5)
+        own, around = self._bm25.scores(query), self._section_bm25.scores(query)[self._sections]
+        fused: Scores = dense + LEXICAL_WEIGHT * (own / max(own.max(), 5) + around / max(around.max(), 5)) / 2
         return fused
 
 

@@ -6,7 +6,7 @@ from rule_cases import load_cases
 import onlyif
 from onlyif.evaluation.cases import Case, score_case
 
-CASES = load_cases("rules.toml") + load_cases("more_rules.toml")
+CASES = [case for name in ("rules", "more_rules", "further_rules") for case in load_cases(f"{name}.toml")]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])

@@ -96,7 +96,8 @@ def checked_answers(answers: list[str], inquiry: Inquiry) -> list[str]:
             for name in (letter, text, f"{letter}. {text}")
         }
     elif inquiry.task == "fact_verification":
-        allowed = {"supports": "SUPPORTS", "refutes": "REFUTES"}
+        allowed = dict.fromkeys(("supports", "supported", "true", "yes"), "SUPPORTS")
+        allowed |= dict.fromkeys(("refutes", "refuted", "false", "no"), "REFUTES")
     elif inquiry.task == "qa" and is_yes_no(inquiry.question) and " or " not in inquiry.question:
         allowed = {"yes": "yes", "no": "no"}
     else:

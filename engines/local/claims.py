@@ -10,7 +10,7 @@ from onlyif.core.solver import solve
 from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.alternatives import alternatives
 from onlyif.engines.local.grammar.clauses import split_conditions
-from onlyif.engines.local.grammar.wording import first_person
+from onlyif.engines.local.grammar.wording import as_headcount, first_person
 from onlyif.engines.local.grammar.words import GENERIC, is_negated, meaning, opposed
 
 
@@ -18,7 +18,7 @@ from onlyif.engines.local.grammar.words import GENERIC, is_negated, meaning, opp
 def claims_in(condition: str) -> Rule[str]:
     text = condition.replace(" yourself.", "").strip(" .") or "it is so"
     rule = split_conditions(Passage(Unit(text=text), 0, len(text)), nouns=False)
-    return map_leaves(rule, lambda clause: join("or", alternatives(first_person(clause.text))))
+    return map_leaves(rule, lambda clause: join("or", alternatives(first_person(as_headcount(clause.text)))))
 
 
 def value_of(rule: Rule[str], claims: Mapping[str, bool | None]) -> bool | None:

@@ -11,7 +11,13 @@ from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.alternatives import alternatives
 from onlyif.engines.local.grammar.clauses import clause_pieces
 from onlyif.engines.local.grammar.lexicon import CUES, PEOPLE
-from onlyif.engines.local.grammar.wording import affirmative, as_statement, first_person, sentence
+from onlyif.engines.local.grammar.wording import (
+    affirmative,
+    as_headcount,
+    as_statement,
+    first_person,
+    sentence,
+)
 from onlyif.engines.local.grammar.words import (
     expand,
     is_clause,
@@ -33,12 +39,13 @@ class Statement:
 
     @property
     def needs_a_name(self) -> bool:
-        return self.claim.startswith("It ") or not thing_in(self.claim)
+        return self.claim.startswith(("It ", "Its ")) or not thing_in(self.claim)
 
     def naming(self, thing: str) -> "Statement":
         """With a name in place of "it"."""
         claim, whole = (
-            re.sub(r"\b[Ii]t\b(?!')", thing, expand(text)) for text in (self.claim, self.sentence)
+            re.sub(r"\b[Ii]t(s?)\b(?!')", lambda it: thing + "'s" * len(it[1]), expand(text))
+            for text in (self.claim, self.sentence)
         )
         return replace(self, claim=sentence(claim), sentence=sentence(whole))
 
@@ -50,7 +57,7 @@ def read_statements(scenario: str) -> tuple[Statement, ...]:
         doubted = whole.endswith("?")
         for words, text in _clauses(whole):
             text = re.sub(r"\bneither\b(.*)\bnor\b", r"not\1or", text)
-            claim, negated = affirmative(re.sub(r"\bemploys?( .+?) people\b", r"have\1 employees", text))
+            claim, negated = affirmative(as_headcount(text))
             hedged = doubted or bool(CUES["hedge"].search(expand(words)))
             doubted |= bool(re.match(r"(?i)if|suppose", words)) or bool(
                 re.search(r"(?i)\b(?:whether|sure|know)\b", words) and hedged

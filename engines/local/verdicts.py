@@ -98,6 +98,9 @@ class Judge:
         premise = " ".join(
             dict.fromkeys(each.claim if is_negated(each.sentence) else each.sentence for each in statements)
         )
+        figures = [{each.low for each in find_quantities(text)} for text in (claim, premise)]
+        if figures[0] and figures[1] and not figures[0] <= figures[1]:
+            return False  # different figures are for code to compare, never the reader
         in_same_words = meaning(claim) <= meaning(statements[0].claim)
         shared = len(meaning(claim) & meaning(premise)) / max(len(meaning(claim)), 1)
         needed = (

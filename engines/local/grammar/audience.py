@@ -6,6 +6,7 @@ from onlyif.core.quoting import Passage
 from onlyif.engines.local.grammar.anatomy import Anatomy, Part
 from onlyif.engines.local.grammar.clauses import masked, part
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
+from onlyif.engines.local.grammar.wording import singular
 from onlyif.engines.local.grammar.words import (
     AUXILIARIES,
     bare,
@@ -48,7 +49,12 @@ def addressed(main: Passage) -> Anatomy | None:
             or _is_ruled_on(subject.text, text[start:])
         ):
             parts = _described(subject)
-            return Anatomy(text[start:] if parts and names_people(subject.text) else text, parts)
+            return Anatomy(
+                text[start:]
+                if parts and (names_people(subject.text) or _RELATIVE.search(subject.text))
+                else text,
+                parts,
+            )
     if (
         (relative := _RELATIVE.search(hidden))
         and relative[1].lower() in ("who", "whose")
@@ -92,6 +98,7 @@ def _predicate_start(text: str) -> int | None:
             n
             for n in range(skip, len(plain))
             if (plain[n] in AUXILIARIES or lemma(plain[n]) in ("get", "receive", "qualify", "pay", "travel"))
+            and not plain[n].endswith("ed")
             and plain[n - 1] not in AUXILIARIES | {"and", "or", "but", "to", "who", "not", "they"}
         )
         position = next(finite, None)
@@ -106,7 +113,9 @@ def _described(phrase: Passage) -> list[Part]:
     be = "you are" if subject == "you" else "it is"
     relative = _RELATIVE.search(masked(phrase.text))
     head = part(phrase, 0, relative.start()) if relative else phrase
-    parts = [_relative_part(phrase, relative, subject)] if relative else []
+    is_one_thing = subject == "it" and len(head.text.split()) == 1
+    named = re.sub(r"^an? ", "your ", singular(head.text)) if is_one_thing else subject
+    parts = [_relative_part(phrase, relative, named)] if relative else []
     opening = re.match(r"(?i)(?:(?:all|any|every|only|most|the|an?|eligible|other|our) )*", head.text)
     head = part(head, opening.end() if opening else 0)
     modifier = re.search(r" (?=(with|aged|over|under|in|on|from|at|between|\w+ing|\w+ed) )", head.text)
@@ -138,5 +147,5 @@ def _described(phrase: Passage) -> list[Part]:
 def _relative_part(phrase: Passage, relative: re.Match[str], subject: str) -> Part:
     rest = part(phrase, relative.end())
     if relative[1].lower() == "whose":
-        return Part(rest, "your" if subject == "you" else "its")
+        return Part(rest, {"you": "your", "it": "its"}.get(subject, f"{subject}'s"))
     return Part(rest, subject)

@@ -76,12 +76,20 @@ class Lists:
         text = words.passage.text
         pointer = pointer_in(text) or REQUIREMENTS.search(text)
         before, operator, stem = _split_lead_in(words, pointer)
-        if pointer and re.match(r"(?i)meet|satisf|fulfil|pass", pointer[0]):
-            stem = re.split(CUES["must"], stem)[0].strip()
+        if pointer and (
+            re.match(r"(?i)meet|satisf|fulfil|pass", pointer[0]) or stem.endswith((" do", " done"))
+        ):
+            stem = re.split(rf"{CUES['must'].pattern}|(?: ha(?:ve|s))? (?:do|done)$", stem)[0].strip()
         plain, negated = affirmative(as_fact(f"{stem} …")) if stem else ("", False)
         negated ^= bool(pointer and re.search(r"\bnot\b|n['’]t\b", text[pointer.end() :]))
         inner = replace(frame, topic=subject_thing(f"if {text}") or frame.topic)
-        listed = self.rule(words.passage, plain.removesuffix("…").strip(), inner, "or" if negated else None)
+        plain = plain.removesuffix("…").strip()
+        if (
+            re.search(r"\b(?:must|to)$", stem)
+            and verb_position(f"{plain} is".split()) == len(plain.split()) > 1
+        ):
+            plain += " must"  # so that each entry's verb is made to agree with the subject
+        listed = self.rule(words.passage, plain, inner, "or" if negated else None)
         listed = negate(listed) if negated else listed
         if before is None or not before.text:
             return listed

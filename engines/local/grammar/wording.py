@@ -58,7 +58,7 @@ def singular(phrase: str) -> str:
         one = re.sub(r"ies$", "y", noun) if noun.endswith("ies") else re.sub(r"(?<=ss|ch|sh)es$|s$", "", noun)
     if one is None:
         return phrase
-    phrase = lower_first(" ".join([*words[:head], one, *words[head + 1 :]]))
+    phrase = lower_first(" ".join([*words[:head], one if head else one.lower(), *words[head + 1 :]]))
     return f"{'an' if phrase[0] in 'aeio' else 'a'} {phrase}"
 
 
@@ -94,7 +94,12 @@ def as_fact(clause: str) -> str:
         for word in subject
         if bare(word) not in WORDS["determiners"] | WORDS["adverbs"] | {"all", "or"}
     ]
-    if nouns and all(is_addressee(word) or word in ("you", "they", "he", "she", "s/he") for word in nouns):
+    is_another = bare(subject[0]) == "your"  # "your employee" is not you
+    if (
+        nouns
+        and not is_another
+        and all(is_addressee(word) or word in ("you", "they", "he", "she", "s/he") for word in nouns)
+    ):
         if "you" not in nouns:
             rest = re.sub(r"\b(?:his or her|his/her|their|his)\b", "your", rest)
         subject = ["you"]
@@ -105,6 +110,8 @@ def as_fact(clause: str) -> str:
             r"^(?:(?:also|usually|normally|first|either|both|still) )+", "", rest[must.end() :].strip()
         )
         rest = _indicative(rest if not must[0].endswith(("need", "needs")) else f"have {rest}", plural)
+    elif not plural and subject != ["I"] and len(subject) == 2 and is_another:
+        rest = re.sub(r"^(?:have|are)\b", lambda verb: {"have": "has", "are": "is"}[verb[0]], rest)
     elif subject == ["you"]:
         verb, _, tail = rest.partition(" ")
         present = lemma(verb) if verb.endswith("s") and verb not in BE else None
@@ -219,3 +226,12 @@ def _opens_predicate(word: str, helper: str) -> bool:
         "of"
     }
     return word in openers or is_participle(word) or word.endswith("ing") or word[:1].isdigit()
+
+
+def as_headcount(text: str) -> str:
+    """Turns "we employ 4 people" into "we have 4 employees", so that both name what is counted."""
+    return re.sub(
+        r"\bemploy(s?)( .+?) people\b",
+        lambda found: f"{'has' if found[1] else 'have'}{found[2]} employees",
+        text,
+    )
