@@ -19,12 +19,13 @@ from onlyif.retrievers.lexical import BM25
 from onlyif.retrievers.vector_cache import document_vectors
 
 WINDOW_WORDS = 170  # fits the 256 tokens of the smallest common embedding models
-SCENARIO_WEIGHT = 1.0
-LEXICAL_WEIGHT = 0.3
-RERANKED = 16
+SCENARIO_WEIGHT = 0.6
+LEXICAL_WEIGHT = 0.25
+SCENARIO_WORDS = 50
+RERANKED = 12
 RERANK_WEIGHT = 0.03
 SECTION_WEIGHT = 1.0
-OPENING_BONUS = 0.1
+OPENING_BONUS = 0.15
 KEPT_INDEXES = 4
 
 Scores = NDArray[np.float64]
@@ -70,11 +71,13 @@ class Index:
         """The number of every chunk, best first."""
         scores = self._fused(question)
         if scenario.strip():  # scored apart, so that its length gives it no more say
-            scores = scores + SCENARIO_WEIGHT * self._fused(f"{question} {scenario}")
+            scores = scores + SCENARIO_WEIGHT * self._fused(scenario)
         if self._embeddings is None:  # callers who bring embeddings are spared the download
             top = np.argsort(-scores, kind="stable")[:RERANKED]
             passages = [" ".join(self.chunks[number].text.split()[:WINDOW_WORDS]) for number in top]
-            logits = np.array(ranker.relevance(question, passages))
+            logits = np.array(
+                ranker.relevance(" ".join([question, *scenario.split()[:SCENARIO_WORDS]]), passages)
+            )
             scores[top] += RERANK_WEIGHT * (logits - logits.min())
         best_of_section = np.full(self._sections.max() + 1, -np.inf)
         np.maximum.at(best_of_section, self._sections, scores)

@@ -10,7 +10,7 @@ from onlyif.engines.local.grammar.words import meaning, opposed, person_in, term
 from onlyif.engines.local.statements import Statement, same_subject, subject_of
 from onlyif.retrievers.embeddings import similarity
 
-_ORGANISATIONS = meaning("company club charity organisation")
+ORGANISATIONS = meaning("company club charity organisation")
 SAME_THING = 0.7
 RELATED = 0.4
 _ATTRIBUTES = {
@@ -137,7 +137,7 @@ def _same_thing(
     ):
         return False
     needed = meaning(wanted.replace(" worth ", " ") if len(meaning(wanted)) > 2 else wanted) - _FILLER
-    missing = needed - meaning(offered) - (_ORGANISATIONS if re.match(r"We |Our |My ", told) else frozenset())
+    missing = needed - meaning(offered) - (ORGANISATIONS if re.match(r"We |Our |My ", told) else frozenset())
     since = re.match(r" (?:of|after|from) (.+)", claim[required.end :])
     if (
         since

@@ -12,7 +12,7 @@ from onlyif.core.rules import leaves
 from onlyif.engines.local.claims import claims_in, names_entry, value_of
 from onlyif.engines.local.grammar.wording import first_person
 from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed
-from onlyif.engines.local.measures import compare_figures, requirement_in
+from onlyif.engines.local.measures import ORGANISATIONS, compare_figures, requirement_in
 from onlyif.engines.local.reader import Reader
 from onlyif.engines.local.statements import Statement, read_statements, same_subject, stated_in, thing_in
 from onlyif.engines.protocol import Finding, Inquiry
@@ -101,7 +101,7 @@ class Judge:
         figures = [{each.low for each in find_quantities(text)} for text in (claim, premise)]
         if figures[0] and figures[1] and not figures[0] <= figures[1]:
             return False  # different figures are for code to compare, never the reader
-        in_same_words = meaning(claim) <= meaning(statements[0].claim)
+        in_same_words = meaning(claim) - ORGANISATIONS <= meaning(statements[0].claim)
         shared = len(meaning(claim) & meaning(premise)) / max(len(meaning(claim)), 1)
         needed = (
             ENTAILED_IN_SAME_WORDS
