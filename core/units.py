@@ -62,6 +62,16 @@ class Unit(BaseModel):
             page=self.page,
         )
 
+    def piece(self, start: int, end: int) -> "Unit":
+        """`text[start:end]` as a unit of its own."""
+        quote, words = self.quote(start, end), self.text[start:end]
+        shift = quote.start - self.start
+        edits = [
+            (a - start, b - start, c - shift, d - shift) for a, b, c, d in self.edits if start < b and a < end
+        ]
+        raw = None if quote.text == words else quote.text
+        return self.model_copy(update={"text": words, "start": quote.start, "raw": raw, "edits": edits})
+
     def _in_raw(self, offset: int, *, opening: bool) -> int:
         shift = 0
         for start, end, raw_start, raw_end in self.edits:

@@ -1,7 +1,7 @@
 """What every reader produces, and how blocks become linked units."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from onlyif.core.units import Kind, Unit
 from onlyif.readers import limits
 
 _RUN = re.compile(r"[^\s\u00ad\u200b\ufeff]+(?: [^\s\u00ad\u200b\ufeff]+)*|(\s+)")
+LONGEST_PARAGRAPH = 3000
 _CELL_GAP = " | "
 
 
@@ -69,9 +70,7 @@ def to_units(blocks: Iterable[Block], text: str, source: str, title: str | None 
     open_items: list[tuple[int, Unit]] = []
     lead_in: Unit | None = None
     header: list[str] = []
-    for block in blocks:
-        if (unit := _flatten(block, text)) is None:
-            continue
+    for block, unit in ((block, unit) for block in blocks for unit in _in_pieces(_flatten(block, text))):
         unit.id, unit.source = len(units), source
         if block.kind == "heading":
             headings = [*(each for each in headings if each[0] < block.depth), (block.depth, unit.text)]
@@ -89,6 +88,18 @@ def to_units(blocks: Iterable[Block], text: str, source: str, title: str | None 
             lead_in, open_items = unit, []
         units.append(unit)
     return units
+
+
+def _in_pieces(unit: Unit | None) -> Iterator[Unit]:
+    """Cuts an endless paragraph between sentences, so that retrieval can choose among its parts."""
+    start = 0
+    while unit and unit.kind == "paragraph" and len(unit.text) - start > LONGEST_PARAGRAPH:
+        window = unit.text[start : start + LONGEST_PARAGRAPH]
+        length = window.rfind(". ") + 1 or max(window.rfind(" "), 0) or len(window)
+        yield unit.piece(start, start + length)
+        start += length + (unit.text[start + length] == " ")
+    if unit:
+        yield unit.piece(start, len(unit.text)) if start else unit
 
 
 def _parent_item(open_items: list[tuple[int, Unit]], depth: int, item: Unit) -> Unit | None:

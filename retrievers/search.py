@@ -75,9 +75,8 @@ class Index:
         if self._embeddings is None:  # callers who bring embeddings are spared the download
             top = np.argsort(-scores, kind="stable")[:RERANKED]
             passages = [" ".join(self.chunks[number].text.split()[:WINDOW_WORDS]) for number in top]
-            logits = np.array(
-                ranker.relevance(" ".join([question, *scenario.split()[:SCENARIO_WORDS]]), passages)
-            )
+            query = " ".join([question, *scenario.split()[:SCENARIO_WORDS]])
+            logits = np.array(ranker.relevance(query, passages))
             scores[top] += RERANK_WEIGHT * (logits - logits.min())
         best_of_section = np.full(self._sections.max() + 1, -np.inf)
         np.maximum.at(best_of_section, self._sections, scores)

@@ -99,6 +99,14 @@ def test_a_row_knows_its_header(table):
     assert read_text(table, "s")[-1].labelled() == "Age: Under 5; Fee: £2"
 
 
+def test_an_endless_paragraph_is_cut_between_sentences():
+    text = "Tea &amp; **cake** are free. " * 400
+    units = read_text(text, "s")
+    assert len(units) > 1
+    assert {unit.quote(4, 10).text for unit in units} == {"&amp; **cake"}
+    assert all(unit.quote().text == text[unit.start : unit.end] for unit in units)
+
+
 FRAGMENTS = [
     "<p>",
     "<li>",

@@ -89,6 +89,8 @@ def checked_finding(reply: Verified, condition: Condition, inquiry: Inquiry) -> 
 
 def checked_answers(answers: list[str], inquiry: Inquiry) -> list[str]:
     answers = list(dict.fromkeys(answer.strip() for answer in answers if answer.strip()))
+    if inquiry.task in ("dialogue", "long_form"):
+        return [" ".join(answers)] if answers else []
     if inquiry.task == "multiple_choice":
         allowed = {
             name.lower(): letter
