@@ -168,3 +168,10 @@ def test_an_unreachable_server_is_named(monkeypatch):
 def test_a_key_in_the_environment_does_not_switch_the_engine(server):
     assert ask(model=None).status == "conditional"
     assert server.requests == []
+
+
+def test_a_closed_question_limits_the_answers_in_the_schema(server):
+    server.respond = lambda request: completion('{"answers": ["no"]}')
+    assert ask(method="direct").answers[0].text == "no"
+    schema = server.requests[0]["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["answers"]["items"]["enum"] == ["no", "yes"]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ FORMATS: tuple[Callable[[dict[str, Any]], dict[str, Any] | None], ...] = (
 
 
 @cache
-def _schema(shape: type[BaseModel]) -> dict[str, Any]:
+def _schema(shape: type[BaseModel], choices: frozenset[str]) -> dict[str, Any]:
     def lean(node: Any) -> Any:
         if not isinstance(node, dict):
             return [lean(each) for each in node] if isinstance(node, list) else node
@@ -35,7 +35,13 @@ def _schema(shape: type[BaseModel]) -> dict[str, Any]:
         # Constrained decoding writes optional fields last, which would put them after the verdict.
         return kept | {"required": list(node["properties"])} if "properties" in node else kept
 
-    return dict(lean(shape.model_json_schema()))
+    schema = dict(lean(shape.model_json_schema()))
+    if choices:
+        schema["properties"]["answers"] |= {
+            "items": {"type": "string", "enum": sorted(choices)},
+            "maxItems": 1,
+        }
+    return schema
 
 
 def _json(value: object) -> str:
@@ -65,10 +71,15 @@ class Caller:
         shape: type[R],
         accept: Callable[[R], T],
         examples: Sequence[Mapping[str, Any]] = (),
+        choices: Iterable[str] = (),
     ) -> T:
-        """`accept` turns the reply into the result, or raises `ValueError` to have it repaired."""
+        """`accept` turns the reply into the result, or raises `ValueError` to have it repaired.
+
+        `choices`, if any, are the only `answers` allowed.
+        """
+        schema = _schema(shape, frozenset(choices))
         messages: list[BaseMessage] = [
-            SystemMessage(f"{instruction}\n\n{FRAME.format(schema=_json(_schema(shape)))}")
+            SystemMessage(f"{instruction}\n\n{FRAME.format(schema=_json(schema))}")
         ]
         for example in examples:
             messages += (
@@ -77,7 +88,7 @@ class Caller:
             )
         messages.append(HumanMessage(_json({key: value for key, value in given.items() if value != ""})))
         for _ in range(2):
-            reply = self._call(messages, shape)
+            reply = self._call(messages, schema)
             try:
                 return accept(shape.model_validate(_object_in(reply)))
             except ValidationError as error:
@@ -92,11 +103,11 @@ class Caller:
             f"capable model."
         )
 
-    def _call(self, messages: list[BaseMessage], shape: type[BaseModel]) -> str:
+    def _call(self, messages: list[BaseMessage], schema: dict[str, Any]) -> str:
         while True:
             tried = self._format
             options: dict[str, Any] = {}
-            if response_format := FORMATS[tried](_schema(shape)):
+            if response_format := FORMATS[tried](schema):
                 # As `response_format=`, the client would parse the reply itself and raise on a fenced one.
                 options["extra_body"] = {
                     **(getattr(self._model, "extra_body", None) or {}),

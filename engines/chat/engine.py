@@ -10,7 +10,13 @@ from onlyif.core.result import Answer, Condition
 from onlyif.core.units import Unit, outline
 from onlyif.engines.chat import replies
 from onlyif.engines.chat.caller import Caller
-from onlyif.engines.chat.checks import checked_answers, checked_finding, checked_rulebook, worked_out
+from onlyif.engines.chat.checks import (
+    checked_answers,
+    checked_finding,
+    checked_rulebook,
+    closed_answers,
+    worked_out,
+)
 from onlyif.engines.local.provisions import clauses_of, read_provisions
 from onlyif.engines.protocol import Baseline, Citation, FactLink, Finding, Inquiry, Reading, Rulebook, Variant
 from onlyif.prompts import conditions as chain
@@ -105,7 +111,14 @@ class ChatEngine:
             "situation": inquiry.scenario,
             "conditions": [f"{each.text} {each.verdict}" for each in conditions],
         }
-        return self._ask(chain.GENERATE, given, replies.Generated, accept, examples("generate"))
+        return self._ask(
+            chain.GENERATE,
+            given,
+            replies.Generated,
+            accept,
+            examples("generate"),
+            closed_answers(inquiry).values(),
+        )
 
     def interpret(self, rule: str, conditions: Sequence[Condition]) -> bool | None:
         given = {"rule": rule, "verdicts": {each.id: each.verdict for each in conditions}}
@@ -139,8 +152,12 @@ class ChatEngine:
         instruction = f"{e2g.TASKS[inquiry.task]}\n{e2g.VARIANTS[variant]}\n{step}"
         given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
         if variant == "pro":
-            return self._ask(instruction, given, replies.Worked, accept)
-        return self._ask(instruction, given, replies.Explained, accept)
+            return self._ask(
+                instruction, given, replies.Worked, accept, choices=closed_answers(inquiry).values()
+            )
+        return self._ask(
+            instruction, given, replies.Explained, accept, choices=closed_answers(inquiry).values()
+        )
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading:
         def accept(reply: replies.Direct | replies.Reasoned) -> Reading:
@@ -156,8 +173,12 @@ class ChatEngine:
         context = _titled([Passage(unit, 0, len(unit.text)) for unit in units])
         given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
         if method == "direct":
-            return self._ask(instruction, given, replies.Direct, accept)
-        return self._ask(instruction, given, replies.Reasoned, accept)
+            return self._ask(
+                instruction, given, replies.Direct, accept, choices=closed_answers(inquiry).values()
+            )
+        return self._ask(
+            instruction, given, replies.Reasoned, accept, choices=closed_answers(inquiry).values()
+        )
 
 
 def _titled(passages: Sequence[Passage]) -> str:
