@@ -70,7 +70,8 @@ def to_units(blocks: Iterable[Block], text: str, source: str, title: str | None 
     open_items: list[tuple[int, Unit]] = []
     lead_in: Unit | None = None
     header: list[str] = []
-    for block, unit in ((block, unit) for block in blocks for unit in _in_pieces(_flatten(block, text))):
+    pieces = ((each, piece) for each in blocks for piece in _in_pieces(_flatten(each, text)))
+    for block, unit in pieces:
         unit.id, unit.source = len(units), source
         if block.kind == "heading":
             headings = [*(each for each in headings if each[0] < block.depth), (block.depth, unit.text)]

@@ -12,8 +12,10 @@ from onlyif.engines.local.tiers import tier_sets
 from onlyif.readers.text import read_text
 
 PHRASES = (
-    "You can get it|you|are|must|not|no|if|If|unless|except|and|or|but|either|who|because|to|for|To qualify|Staff"
-    "|need a|one of these|all of the following|at least 2 of|£5|over 18|it|own a car|is available to|include|such as"
+    "You can get it|you|are|must|not|no|if|If|unless|except|and|or|but|either|who|because|to|for|To "
+    "qualify|Staff"
+    "|need a|one of these|all of the following|at least 2 of|£5|over 18|it|own a car|is available "
+    "to|include|such as"
     "|,|:|;|.|-|(|)|\n- |\n  - |\n\n|\n# |otherwise|within 3 days|I|my son"
 )
 texts = st.lists(st.sampled_from(PHRASES.split("|")), min_size=1, max_size=14).map(" ".join)
