@@ -47,11 +47,13 @@ def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool
     if compute and (worked := calculate(inquiry.question, context, look_up)):
         return Reading([worked[0]], explanation=worked[1])
     answer = _as_written(look_up([inquiry.question])[0], context)
-    kinds = wanted_kinds(inquiry.question)
+    asks_when = re.match(r"(?i)when (?:was|did|were)\b|.*\b(?:what|which) (?:date|year)\b", inquiry.question)
+    kinds = {"date"} if asks_when else wanted_kinds(inquiry.question)
     figures = list(
         dict.fromkeys(context[slice(*each.figure)] for each in find_quantities(context) if each.kind in kinds)
     )
-    if figures and not is_supported(answer, context):  # it made a figure up, so it must pick a real one
+    # It made a figure up, or gave no date for "when", so it must pick from those that are there.
+    if figures and (not is_supported(answer, context) or (asks_when and not re.search("[0-9]", answer))):
         likelihoods = reader.likelihoods(
             prompts.short_answer(context, inquiry.question), figures[:MAX_FIGURES]
         )

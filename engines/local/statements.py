@@ -13,6 +13,7 @@ from onlyif.engines.local.grammar.clauses import clause_pieces
 from onlyif.engines.local.grammar.lexicon import CUES, PEOPLE
 from onlyif.engines.local.grammar.wording import (
     affirmative,
+    as_fact,
     as_headcount,
     as_statement,
     first_person,
@@ -40,6 +41,15 @@ class Statement:
     @property
     def needs_a_name(self) -> bool:
         return self.claim.startswith(("It ", "Its ")) or not thing_in(self.claim)
+
+    def speaking_for(self, organisation: str) -> "Statement":
+        """With a name in place of an opening "we"."""
+        claim = sentence(as_fact(re.sub(r"^We\b", organisation.replace("the ", "your ", 1), self.claim)))
+        return (
+            replace(self, claim=first_person(claim), sentence=first_person(claim))
+            if self.claim.startswith("We ") and self.affirmed
+            else self
+        )
 
     def naming(self, thing: str) -> "Statement":
         """With a name in place of "it"."""

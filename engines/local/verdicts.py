@@ -46,6 +46,8 @@ class Judge:
         ]
         if thing := thing_in(first_person(text)):  # an "it" with nothing before it means what is asked about
             statements = [each.naming(thing) if each.needs_a_name else each for each in statements]
+        if meaning(thing) & ORGANISATIONS:  # "we" speaks for the business or club
+            statements = [each.speaking_for(thing) for each in statements]
         rule, values, because = claims_in(text), dict[str, bool | None](), None
         for claim in leaves(rule):
             if found := self.decide(claim, statements):
@@ -123,7 +125,9 @@ class Judge:
         if not (opposed(claim, statement.claim) or _gives_rival_value(claim, statement.claim)):
             return False
         yes, no, _ = self.chances(statement.claim, claim)
-        return no >= REFUTED or (no > yes and bool(wanted & told) and opposed(claim, statement.claim))
+        return no >= REFUTED or (
+            no > yes and bool(wanted & told - ORGANISATIONS) and opposed(claim, statement.claim)
+        )
 
     def _denies(self, claim: str, statement: Statement) -> bool:
         """Not being a student rules out being a full-time one, but not the other way round."""

@@ -167,6 +167,7 @@ def opposed(first: str, second: str) -> bool:
 @lru_cache(maxsize=8192)
 def _forms(text: str) -> frozenset[str]:
     words = re.findall(r"[a-z]+(?:-[a-z]+)?", re.sub(r"(?<=full|part) time", "-time", text.lower()))
+    words = [word for word in words if word not in WORDS["adverbs"] - {"still"}]
     main = [word for word, after in pairwise([*words, ""]) if word not in HAVE or not is_participle(after)]
     return frozenset(form for word in main for form in (word, lemma(word) or word, word.removesuffix("s")))
 
