@@ -30,15 +30,6 @@ def cpu_count() -> int:
     return min(usable, 8)
 
 
-def compute_type() -> str:
-    """The weights are int8. AMD processors without AVX-512 run them twice as fast once widened."""
-    try:
-        processor = Path("/proc/cpuinfo").read_text(encoding="ascii", errors="ignore")
-    except OSError:
-        processor = ""
-    return "float32" if "AuthenticAMD" in processor and "avx512" not in processor else "int8"
-
-
 def load_once(load: Callable[P, T]) -> Callable[P, T]:
     """Like `functools.cache`, but threads that arrive together share one load."""
     cached, lock = cache(load), threading.Lock()

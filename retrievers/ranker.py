@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from onlyif.retrievers.model_files import compute_type, cpu_count, damaged, fetch, load_once, prepared
+from onlyif.retrievers.model_files import cpu_count, damaged, fetch, load_once, prepared
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 WINDOW = 512
@@ -75,9 +75,7 @@ class _CrossEncoder:
 
         folder = prepared(MODEL, _convert)
         try:
-            self._encoder = ctranslate2.Encoder(
-                str(folder), compute_type=compute_type(), intra_threads=cpu_count()
-            )
+            self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=cpu_count())
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._head = np.load(folder / "head.npy", allow_pickle=False)
         except Exception as error:

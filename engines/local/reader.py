@@ -10,7 +10,7 @@ import numpy as np
 from onlyif.core.errors import ModelError
 from onlyif.core.usage import record_call
 from onlyif.engines.local.batcher import Batcher
-from onlyif.retrievers.model_files import compute_type, cpu_count, damaged, load_once, prepared
+from onlyif.retrievers.model_files import cpu_count, damaged, load_once, prepared
 
 DEFAULT_MODEL = "google/flan-t5-base"
 BATCH_TOKENS = 1024
@@ -46,9 +46,7 @@ class Reader:
 
         folder = prepared(model, _convert)
         try:
-            self._model = ctranslate2.Translator(
-                str(folder), compute_type=compute_type(), intra_threads=cpu_count()
-            )
+            self._model = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=cpu_count())
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:
             raise damaged(folder) from error
