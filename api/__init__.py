@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from onlyif.asking import aask, ask, build_graph
+    from onlyif.conversation import build_chat_graph
     from onlyif.core.errors import InputError, ModelError, OnlyIfError
     from onlyif.core.result import Answer, Condition, Result
     from onlyif.core.units import Quote
@@ -24,6 +25,7 @@ __all__ = [
     "as_retriever",
     "as_tool",
     "ask",
+    "build_chat_graph",
     "build_graph",
     "read_text",
 ]
@@ -34,6 +36,7 @@ _HOMES = {
     **dict.fromkeys(("InputError", "ModelError", "OnlyIfError"), "core.errors"),
     **dict.fromkeys(("Answer", "Condition", "Result"), "core.result"),
     "Quote": "core.units",
+    "build_chat_graph": "conversation",
     "read_text": "documents",
     "as_retriever": "retrieval",
     "as_tool": "tool",

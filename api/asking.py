@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from onlyif.core.errors import InputError
 from onlyif.core.recent import Recent
 from onlyif.core.result import Result
-from onlyif.documents import Documents, load
+from onlyif.documents import Documents, RuleFile, load, load_rule, without_metadata
 from onlyif.engines.choice import Model, engine_for
 from onlyif.engines.protocol import Task, Variant
 from onlyif.graphs.assembly import Compiled, assemble
@@ -41,6 +41,7 @@ def ask(
     *,
     scenario: str = "",
     facts: Mapping[str, bool] | None = None,
+    rule: RuleFile | None = None,
     method: str = "auto",
     model: Model = None,
     task: Task | None = None,
@@ -54,7 +55,13 @@ def ask(
     Raises `InputError` for input that cannot be used, and `ModelError` when a model fails.
     """
     request = make_request(
-        question=question, scenario=scenario, facts=facts, task=task, variant=variant, g_context=g_context
+        question=question,
+        scenario=scenario,
+        facts=facts,
+        rule=load_rule(rule),
+        task=task,
+        variant=variant,
+        g_context=g_context,
     )
     return run(Setup(method, model, embeddings), documents, request, config)
 
@@ -65,6 +72,7 @@ async def aask(
     *,
     scenario: str = "",
     facts: Mapping[str, bool] | None = None,
+    rule: RuleFile | None = None,
     method: str = "auto",
     model: Model = None,
     task: Task | None = None,
@@ -75,27 +83,36 @@ async def aask(
 ) -> Result:
     """`ask`, without blocking the event loop."""
     request = make_request(
-        question=question, scenario=scenario, facts=facts, task=task, variant=variant, g_context=g_context
+        question=question,
+        scenario=scenario,
+        facts=facts,
+        rule=load_rule(rule),
+        task=task,
+        variant=variant,
+        g_context=g_context,
     )
-    graph = await asyncio.to_thread(_graph, Setup(method, model, embeddings))
+    graph = await asyncio.to_thread(graph_for, Setup(method, model, embeddings))
     if isinstance(documents, BaseRetriever):
         documents = await documents.ainvoke(_query(request), config)
         if not documents:
             return _nothing_retrieved(request, method)
     loaded, warnings = await asyncio.to_thread(load, documents)
-    return _result(await graph.ainvoke(_input(request, loaded), config), warnings)
+    return _result(await graph.ainvoke(graph_input(request, loaded), config), warnings)
 
 
 def run(
     setup: Setup, documents: Documents | BaseRetriever, request: Request, config: RunnableConfig | None = None
 ) -> Result:
-    graph = _graph(setup)
     if isinstance(documents, BaseRetriever):
         documents = documents.invoke(_query(request), config)
         if not documents:
             return _nothing_retrieved(request, setup.method)
     loaded, warnings = load(documents)
-    return _result(graph.invoke(_input(request, loaded), config), warnings)
+    return _result(graph_for(setup).invoke(graph_input(request, loaded), config), warnings)
+
+
+def ask_loaded(setup: Setup, loaded: list[dict[str, Any]], request: Request) -> Result:
+    return _result(graph_for(setup).invoke(graph_input(request, loaded)), [])
 
 
 def make_request(**fields: object) -> Request:
@@ -106,7 +123,7 @@ def make_request(**fields: object) -> Request:
         raise InputError(f"{' '.join(map(str, problem['loc']))}: {problem['msg']}.") from None
 
 
-def _graph(setup: Setup) -> Compiled:
+def graph_for(setup: Setup) -> Compiled:
     key = (
         setup.method,
         engine_for(setup.model),
@@ -115,7 +132,8 @@ def _graph(setup: Setup) -> Compiled:
         setup.whole,
         setup.model is None,
     )
-    return _graphs.get(key, lambda: assemble(setup))
+    # Called from inside an agent, it would otherwise copy the documents into the agent's checkpoints.
+    return _graphs.get(key, lambda: assemble(setup, checkpointer=False))
 
 
 def _query(request: Request) -> str:
@@ -127,9 +145,8 @@ def _nothing_retrieved(request: Request, method: str) -> Result:
     return Result(question=request.question, method=method, status="not_covered", warnings=warnings)
 
 
-def _input(request: Request, loaded: list[dict[str, Any]]) -> dict[str, Any]:
-    documents = [{key: value for key, value in each.items() if key != "metadata"} for each in loaded]
-    return {"documents": documents, **request.model_dump()}
+def graph_input(request: Request, loaded: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"documents": without_metadata(loaded), **request.model_dump(mode="json")}
 
 
 def _result(output: dict[str, Any], warnings: list[str]) -> Result:

@@ -9,10 +9,16 @@ from typing import Any
 from langchain_core.documents import Document
 
 from onlyif.core.errors import InputError
+from onlyif.core.review import ReviewedRule
+from onlyif.core.units import Unit
+from onlyif.nodes.read import read_documents
+from onlyif.nodes.schemas import DocumentInput
 from onlyif.readers.files import SUFFIXES, Loaded, read_file, read_folder
+from onlyif.readers.rule_file import read_rule_file
 
 Source = str | os.PathLike[str] | Document
 Documents = Source | Sequence[Source]
+RuleFile = str | os.PathLike[str]
 
 _FILE_NAME = re.compile(
     rf"(?:\S+|(?:[~.]{{0,2}}/|[A-Z]:\\)[^\n]+"
@@ -24,6 +30,11 @@ _FILE_NAME = re.compile(
 def read_text(path: str | os.PathLike[str]) -> str:
     """The text of a file as onlyif reads it: what a quote's `start` and `end` point into."""
     return read_file(Path(path).expanduser()).text
+
+
+def units_in(loaded: Sequence[dict[str, Any]]) -> tuple[list[Unit], list[str]]:
+    """The units that a graph reads from loaded documents, and warnings."""
+    return read_documents([DocumentInput.model_validate(each) for each in loaded])
 
 
 def load(documents: Documents) -> tuple[list[dict[str, Any]], list[str]]:
@@ -55,6 +66,19 @@ def load(documents: Documents) -> tuple[list[dict[str, Any]], list[str]]:
         else:
             loaded.append({"text": each})
     return loaded, warnings
+
+
+def without_metadata(loaded: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A caller's metadata may hold anything, and a graph's input is plain JSON."""
+    return [{key: value for key, value in each.items() if key != "metadata"} for each in loaded]
+
+
+def load_rule(path: RuleFile | None) -> ReviewedRule | None:
+    if path is None:
+        return None
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"`rule` cannot be a {type(path).__name__}. Pass the path of a rule file.")
+    return read_rule_file(Path(path).expanduser())
 
 
 def _from_file(file: Loaded) -> dict[str, Any]:

@@ -11,9 +11,7 @@ from pydantic import Field
 
 from onlyif.core.errors import InputError
 from onlyif.core.units import outline
-from onlyif.documents import Documents, load
-from onlyif.nodes.read import read_documents
-from onlyif.nodes.schemas import DocumentInput
+from onlyif.documents import Documents, load, units_in
 from onlyif.retrievers.expansion import rule_around
 from onlyif.retrievers.search import Index, split_query
 
@@ -66,7 +64,7 @@ def as_retriever(documents: Documents, *, k: int = 4, embeddings: Embeddings | N
     """A retriever of the `k` best rules, best first. In a query, sentences that end in "?" count most."""
     _checked(k)
     loaded, skipped = load(documents)
-    units, empty = read_documents([DocumentInput.model_validate(each) for each in loaded])
+    units, empty = units_in(loaded)
     metadata = [each.get("metadata", {}) for each in loaded]
     return RuleRetriever(
         index=Index(units, embeddings), document_metadata=metadata, k=k, warnings=skipped + empty

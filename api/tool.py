@@ -1,12 +1,16 @@
 """The documents as a tool that an agent can ask."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from langchain_core.retrievers import BaseRetriever
-from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from pydantic import BaseModel, Field
 
 from onlyif.asking import aask, ask
+from onlyif.core.errors import InputError
 from onlyif.core.result import Result
-from onlyif.documents import Documents, load
+from onlyif.documents import Documents, RuleFile, load, load_rule
 from onlyif.engines.choice import Model
 from onlyif.prompts import tool as prompts
 from onlyif.views.summary import as_brief
@@ -17,26 +21,46 @@ class Question(BaseModel):
     scenario: str = Field("", description=prompts.SCENARIO)
 
 
+@contextmanager
+def _told_to_the_agent() -> Iterator[None]:
+    """An agent can mend its own question. A model's failure still ends the run."""
+    try:
+        yield
+    except InputError as error:
+        raise ToolException(str(error)) from error
+
+
 def as_tool(
     documents: Documents | BaseRetriever,
     *,
     name: str = "ask_rules",
     description: str = prompts.DESCRIPTION,
+    rule: RuleFile | None = None,
     method: str = "auto",
     model: Model = None,
 ) -> BaseTool:
     """A tool that gives the agent a few lines of text, with the `Result` as the message's artifact."""
+    # A wrong path fails here, not in the middle of an agent's run.
+    load_rule(rule)
     if not isinstance(documents, BaseRetriever):
-        load(documents)  # a wrong path fails here, not in the middle of an agent's run
+        load(documents)
 
     def answer(question: str, scenario: str = "") -> tuple[str, Result]:
-        result = ask(documents, question, scenario=scenario, method=method, model=model)
+        with _told_to_the_agent():
+            result = ask(documents, question, scenario=scenario, rule=rule, method=method, model=model)
         return as_brief(result), result
 
     async def answer_async(question: str, scenario: str = "") -> tuple[str, Result]:
-        result = await aask(documents, question, scenario=scenario, method=method, model=model)
+        with _told_to_the_agent():
+            result = await aask(documents, question, scenario=scenario, rule=rule, method=method, model=model)
         return as_brief(result), result
 
     return StructuredTool.from_function(
-        answer, answer_async, name, description, args_schema=Question, response_format="content_and_artifact"
+        answer,
+        answer_async,
+        name,
+        description,
+        args_schema=Question,
+        response_format="content_and_artifact",
+        handle_tool_error=True,
     )

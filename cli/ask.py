@@ -1,15 +1,22 @@
 """`onlyif ask`."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
-from onlyif.cli.options import METHODS, model_option, warn
+from onlyif.cli.options import (
+    PATH,
+    files_argument,
+    method_option,
+    model_option,
+    rule_option,
+    show,
+    warn,
+    write_file,
+)
 from onlyif.core.errors import InputError
 
-_COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
 _TASKS = ("qa", "multiple_choice", "fact_verification", "dialogue", "long_form")
 _G_CONTEXTS = ("evidence", "evidence_and_original", "provisional", "adaptive")
 
@@ -26,30 +33,64 @@ def _facts(pairs: tuple[str, ...]) -> dict[str, bool]:
     return facts
 
 
+def _may_replace(page: Path) -> bool:
+    """A saved web page is a likely slip, and may be the very document that is being read."""
+    from onlyif.views.standalone import GENERATOR
+
+    try:
+        with page.open("rb") as file:
+            return GENERATOR.encode() in (opening := file.read(500)) or not opening
+    except OSError:
+        return True  # it is not there, or writing will say what is wrong
+
+
 @click.command()
-@click.argument(
-    "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path, readable=False)
-)
-@click.option("-q", "--question", required=True, help="What you want to know.")
+@files_argument
+@click.option("-q", "--question", help="What you want to know. Needed unless --rule gives it.")
 @click.option("-s", "--scenario", default="", help="Your situation, in your own words.")
 @click.option(
     "-f", "--fact", "facts", multiple=True, metavar="KEY=yes|no", help="A condition's id, or free text."
 )
+@rule_option
 @model_option
-@click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True)
+@method_option
 @click.option("--task", type=click.Choice(_TASKS), help="Default: inferred from the question.")
 @click.option("--variant", type=click.Choice(("base", "pro")), help="Force E2G-base or E2G-Pro.")
 @click.option("--g-context", type=click.Choice(_G_CONTEXTS), help="What the G-step reads.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
-def ask(files: tuple[Path, ...], facts: tuple[str, ...], as_json: bool, **options: Any) -> None:
+@click.option("--html", type=PATH, help="Also write a page with the source highlighted.")
+def ask(
+    files: tuple[Path, ...],
+    question: str | None,
+    facts: tuple[str, ...],
+    rule: Path | None,
+    model: str | None,
+    method: str,
+    as_json: bool,
+    html: Path | None,
+    **fields: Any,
+) -> None:
     """Answer a question from files or folders (text, Markdown, HTML, PDF, DOCX)."""
-    from onlyif import asking
-    from onlyif.views.tree import as_tree
+    if question is None and rule is None:
+        raise InputError('There is no question. Add one, such as -q "Can I get the grant?".')
+    if html and not _may_replace(html):
+        raise InputError(f"{html} exists and is not a page that onlyif wrote. Choose another name.")
 
-    result = asking.ask(list(files), facts=_facts(facts), **options)
+    from onlyif.asking import ask_loaded, make_request
+    from onlyif.documents import load, load_rule, units_in
+    from onlyif.nodes.state import Setup
+    from onlyif.views.standalone import as_page
+
+    reviewed = load_rule(rule)
+    question = reviewed.question if reviewed and question is None else question
+    request = make_request(question=question, facts=_facts(facts), rule=reviewed, **fields)
+    loaded, skipped = load(list(files))
+    result = ask_loaded(Setup(method, model), loaded, request)
+    result.warnings[:0] = skipped
     warn(result.warnings)
     if as_json:
         click.echo(result.model_dump_json(indent=2).encode())
     else:
-        tree = as_tree(result, lambda mark: click.style(mark, fg=_COLOURS.get(mark)))
-        click.echo(tree, color=False if os.environ.get("NO_COLOR") else None)
+        show(result)
+    if html:
+        write_file(html, as_page(result, units_in(loaded)[0], request.scenario))

@@ -7,8 +7,11 @@ from typing import Any
 import click
 
 from onlyif.cli.ask import ask
+from onlyif.cli.batch import batch
 from onlyif.cli.cache import cache
+from onlyif.cli.chat import chat
 from onlyif.cli.evaluate import evaluate
+from onlyif.cli.rules import rules
 from onlyif.core.errors import InputError, OnlyIfError
 
 
@@ -32,6 +35,5 @@ def main() -> None:
     """Ask a document full of rules: get the answer, the conditions it rests on, and the quotes."""
 
 
-main.add_command(ask)
-main.add_command(cache)
-main.add_command(evaluate)
+for command in (ask, batch, cache, chat, evaluate, rules):
+    main.add_command(command)

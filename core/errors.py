@@ -11,3 +11,11 @@ class InputError(OnlyIfError):
 
 class ModelError(OnlyIfError):
     """A model could not be loaded, reached or understood. Never turned into a verdict."""
+
+
+class KeyRefused(ModelError):
+    """The server will refuse every call, so a long run should stop."""
+
+
+class NoSuchModel(InputError):
+    """The server or the hub does not know the model, so a long run should stop."""

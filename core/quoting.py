@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from onlyif.core.sentences import Span, sentence_spans
@@ -51,18 +52,24 @@ def _plain(text: str) -> tuple[str, list[int]]:
     return "".join(characters), origins
 
 
-def find_words(words: str, text: str) -> Span | None:
+def occurrences(words: str, text: str) -> Iterator[Span]:
     wanted = _plain(words)[0].strip()
     haystack, origins = _plain(text)
     # A model often closes a fragment with a stop, or wraps it in quotation marks.
     for needle in (wanted, wanted.strip("\"' ").rstrip(".,;: ")):
-        start = haystack.find(needle) if any(map(str.isalnum, needle)) else -1
+        start, found = haystack.find(needle) if any(map(str.isalnum, needle)) else -1, False
         while start >= 0:
             end = start + len(needle)
             if not _JOINED.match(haystack, start) and not _JOINED.match(haystack, end):
-                return origins[start], origins[end - 1] + 1
+                found = True
+                yield origins[start], origins[end - 1] + 1
             start = haystack.find(needle, start + 1)
-    return None
+        if found:
+            return
+
+
+def find_words(words: str, text: str) -> Span | None:
+    return next(occurrences(words, text), None)
 
 
 def locate(words: str, units: Sequence[Unit], cited: int | None = None) -> Passage | None:
@@ -82,3 +89,19 @@ def sentences_of(units: Sequence[Unit]) -> list[Passage]:
         if unit.kind != "heading"
         for span in ([(0, len(unit.text))] if unit.kind == "row" else sentence_spans(unit.text))
     ]
+
+
+def passage_of(quote: Quote, units: Sequence[Unit]) -> Passage | None:
+    """The reverse of `Passage.quote`."""
+    for unit in units:
+        start = quote.start - unit.start
+        if (
+            unit.source == quote.source
+            and start >= 0
+            and (unit.raw or unit.text).startswith(quote.text, start)
+        ):
+            offsets = range(len(unit.text) + 1)
+            first = bisect_left(offsets, quote.start, key=lambda at: unit.quote(at, at).start)
+            last = bisect_left(offsets, quote.end, key=lambda at: unit.quote(0, at).end)
+            return Passage(unit, first, last)
+    return None

@@ -1,5 +1,6 @@
 """What a question comes back with."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import BaseModel
@@ -28,6 +29,10 @@ class Answer(BaseModel):
     rule: str | None = None
     missing: list[str] = []
     quote: Quote | None = None
+    by_refutation: bool = False
+    """It stands because every outcome that the document offers was refuted."""
+    why_not: list[list[str]] = []
+    """For a settled "no" or "none": the smallest sets of conditions that would have to change."""
 
 
 class Route(BaseModel):
@@ -55,6 +60,17 @@ class Result(BaseModel):
     next_question: str | None = None
     usage: Usage = Usage()
     warnings: list[str] = []
+    fingerprint: str | None = None
+    """Of the input row, in a batch's output."""
+
+    def what_if(self, facts: Mapping[str, bool | None]) -> "Result":
+        """This result solved again with changed facts, with no model call.
+
+        Facts are keyed by a condition's id, text or question. None makes one unknown again.
+        """
+        from onlyif.core.what_if import solved_again
+
+        return solved_again(self, facts)
 
     def __str__(self) -> str:
         from onlyif.views.tree import as_tree

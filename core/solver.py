@@ -12,6 +12,7 @@ from onlyif.core.rules import Group, Rule, leaves
 
 MAX_CONDITIONS = 200
 MAX_STEPS = 500_000
+MAX_CHANGES = 10
 FALSE, TRUE = 0, 1
 
 
@@ -31,6 +32,14 @@ def solve(rule: Rule[str], known: Mapping[str, bool]) -> Solution:
         return Solution(root == TRUE, [], {})
     influence = diagram.influence(root)
     return Solution(None, [name for name in names if name in influence], influence)
+
+
+def smallest_changes(rule: Rule[str], known: Mapping[str, bool]) -> list[list[str]]:
+    """For a rule that is false: the smallest sets of known conditions to reverse for it to be possible."""
+    names = list(dict.fromkeys(leaves(rule)))
+    diagram = _Diagram(names, {})
+    masks = diagram.changes(diagram.compile(rule), known)
+    return [[name for level, name in enumerate(names) if mask >> level & 1] for mask in masks if mask]
 
 
 class _Diagram:
@@ -69,6 +78,20 @@ class _Diagram:
                 for child in (low, high):
                     reached[child] = reached.get(child, 0) + reached[number] / 2
         return influence
+
+    def changes(self, root: int, known: Mapping[str, bool]) -> list[int]:
+        """Each set is a bit mask of levels. None holds another, and the smallest come first."""
+        ways: list[list[int]] = [[], [0]]
+        for level, low, high in self._nodes[2 : root + 1]:
+            value = known.get(self._names[level])
+            cost = 0 if value is None else 1 << level
+            kept, other = (ways[high], ways[low]) if value else (ways[low], ways[high])
+            minimal: list[int] = []
+            for mask in sorted({*kept, *(each | cost for each in other)}, key=lambda m: (m.bit_count(), m)):
+                if len(minimal) < MAX_CHANGES and all(mask & each != each for each in minimal):
+                    minimal.append(mask)
+            ways.append(minimal)
+        return ways[root]
 
     def _node(self, level: int, low: int, high: int) -> int:
         if low == high:

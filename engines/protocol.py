@@ -25,7 +25,8 @@ class Inquiry:
 class Rulebook(BaseModel):
     answers: list[Answer] = []
     conditions: list[Condition] = []
-    warnings: list[str] = []
+    summary: str = ""
+    """What the text is about, as the context of conditions that have no heading or lead-in."""
 
 
 class Finding(BaseModel):
@@ -68,6 +69,9 @@ class Engine(Protocol):
     def retrieved_words(self) -> int:
         """How much retrieval brings back."""
 
+    def with_prompts(self, prompts: Mapping[str, str]) -> "Engine":
+        """With the caller's instructions in place of those named."""
+
     def limits(self, text: str) -> list[str]:
         """Warnings about text that this engine reads badly."""
 
@@ -75,9 +79,6 @@ class Engine(Protocol):
         """The candidate answers. `reading` is what the evidence graph found, if it ran."""
 
     def identify(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook: ...
-
-    def summarise(self, text: str) -> str:
-        """Text that has no structure in short, as the context of the conditions in it."""
 
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]: ...
 

@@ -7,7 +7,6 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
 from onlyif.core.errors import InputError
-from onlyif.core.solver import MAX_CONDITIONS
 from onlyif.graphs.auto import wire_auto
 from onlyif.graphs.conditions import wire_conditions
 from onlyif.graphs.evidence import wire_evidence
@@ -16,7 +15,8 @@ from onlyif.nodes.answer_directly import answer_directly
 from onlyif.nodes.read import read
 from onlyif.nodes.report import report
 from onlyif.nodes.retrieve import retrieve
-from onlyif.nodes.schemas import GraphInput, GraphOutput
+from onlyif.nodes.schemas import MAX_FACTS, GraphInput, GraphOutput
+from onlyif.nodes.settings import Settings
 from onlyif.nodes.state import Setup, State, Work, words_in
 
 Compiled = CompiledStateGraph[Any, Any, Any, Any]
@@ -41,14 +41,15 @@ METHODS = {
 def assemble(setup: Setup, checkpointer: Checkpointer = None) -> Compiled:
     if setup.method not in METHODS:
         raise InputError(f"Unknown method {setup.method!r}. Use one of: {', '.join(METHODS)}.")
-    graph: Graph = StateGraph(State, input_schema=GraphInput, output_schema=GraphOutput)
+    graph: Graph = StateGraph(State, Settings, input_schema=GraphInput, output_schema=GraphOutput)
     for work in (read, retrieve, report):
         add_stage(graph, work, setup)
     wire = wire_baseline if setup.ablation == "prompting_only" else METHODS[setup.method]
     entry = wire(graph, setup, "report")
 
     def long_or_short(state: Work) -> str:
-        is_long = words_in(state) > setup.engine.context_words and not setup.whole
+        limit = state["settings"]["context_words"] or setup.engine(state).context_words
+        is_long = words_in(state) > limit and not (setup.whole or state["request"]["rule"])
         return "retrieve" if is_long else entry.first_node(state)
 
     graph.add_edge(START, "read")
@@ -56,4 +57,4 @@ def assemble(setup: Setup, checkpointer: Checkpointer = None) -> Compiled:
     entry.connect(graph, "retrieve")
     graph.add_edge("report", END)
     compiled = graph.compile(checkpointer, name=setup.method)
-    return compiled.with_config(max_concurrency=MAX_CONCURRENCY, recursion_limit=2 * MAX_CONDITIONS + 25)
+    return compiled.with_config(max_concurrency=MAX_CONCURRENCY, recursion_limit=3 * MAX_FACTS + 25)

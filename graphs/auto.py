@@ -9,17 +9,17 @@ from typing import Literal
 from langgraph.graph import END, START, StateGraph
 
 from onlyif.core.questions import is_yes_no
-from onlyif.graphs.conditions import wire_conditions
+from onlyif.graphs.conditions import has_question, wire_chain, wire_interview
 from onlyif.graphs.evidence import wire_evidence
-from onlyif.graphs.stage import Entry, Graph
+from onlyif.graphs.stage import Entry, Graph, add_stage
+from onlyif.nodes.solve import solve
 from onlyif.nodes.state import Setup, Work
 
 
 def first_method(state: Work) -> Literal["conditions_graph", "evidence_graph"]:
     request = state["request"]
-    return (
-        "conditions_graph" if request["task"] == "qa" and is_yes_no(request["question"]) else "evidence_graph"
-    )
+    needs_no_suggestion = request["rule"] or (request["task"] == "qa" and is_yes_no(request["question"]))
+    return "conditions_graph" if needs_no_suggestion else "evidence_graph"
 
 
 def after_evidence(state: Work) -> Literal["suggested", "done"]:
@@ -30,19 +30,28 @@ def after_evidence(state: Work) -> Literal["suggested", "done"]:
     )
 
 
-def after_conditions(state: Work) -> Literal["no rule", "done"]:
-    return "no rule" if state["outcome"] is None and state["route"] is None else "done"
+def after_conditions(state: Work) -> Literal["no rule", "missing", "done"]:
+    if state["outcome"] is None and state["route"] is None:
+        return "no rule"
+    return "missing" if has_question(state) else "done"
 
 
 def wire_auto(graph: Graph, setup: Setup, after: str) -> Entry:
-    for name, wire in (("evidence_graph", wire_evidence), ("conditions_graph", wire_conditions)):
-        subgraph: Graph = StateGraph(Work)
-        wire(subgraph, setup, END).connect(subgraph, START)
+    evidence: Graph = StateGraph(Work)
+    wire_evidence(evidence, setup, END).connect(evidence, START)
+    conditions: Graph = StateGraph(Work)
+    wire_chain(conditions, setup, END).connect(conditions, START)
+    conditions.add_edge("solve", "generate")
+    for name, subgraph in (("evidence_graph", evidence), ("conditions_graph", conditions)):
         graph.add_node(name, subgraph.compile(name=name), input_schema=Work)
     graph.add_conditional_edges(
         "evidence_graph", after_evidence, {"suggested": "conditions_graph", "done": after}
     )
     graph.add_conditional_edges(
-        "conditions_graph", after_conditions, {"no rule": "evidence_graph", "done": after}
+        "conditions_graph", after_conditions, {"no rule": "evidence_graph", "missing": "ask", "done": after}
     )
+    # Not in the subgraph: paused there and invoked with None, LangGraph gives the last reply
+    # to the next question.
+    add_stage(graph, solve, setup)
+    wire_interview(graph, setup, after)
     return Entry(["evidence_graph", "conditions_graph"], first_method)

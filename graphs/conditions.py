@@ -5,40 +5,83 @@ from typing import Literal
 from langgraph.types import Send
 
 from onlyif.graphs.stage import Entry, Graph, add_stage
+from onlyif.nodes.adopt_rule import adopt_rule
 from onlyif.nodes.apply_facts import apply_facts
 from onlyif.nodes.ask import ask
 from onlyif.nodes.generate import generate
 from onlyif.nodes.identify import identify
 from onlyif.nodes.solve import solve
-from onlyif.nodes.state import Check, Setup, Work
+from onlyif.nodes.state import Check, Json, Setup, Work
 from onlyif.nodes.suggest import suggest
 from onlyif.nodes.verify import verify
+from onlyif.nodes.weigh_reply import weigh_reply
 
 
 def any_candidates(state: Work) -> Literal["identify", "generate"]:
     return "identify" if state["candidates"] else "generate"
 
 
-def fan_out(state: Work) -> list[Send] | Literal["solve"]:
-    unsettled = [each for each in state["conditions"] if each["id"] not in state["findings"]]
-    # An empty list of sends would silently end the run.
-    return [Send("verify", Check(request=state["request"], condition=each)) for each in unsettled] or "solve"
+def reviewed_or_not(state: Work) -> Literal["adopt_rule", "suggest"]:
+    return "adopt_rule" if state["request"]["rule"] else "suggest"
 
 
-def anything_to_ask(state: Work) -> Literal["ask", "generate"]:
-    outcome = state["outcome"] or {}
-    return "ask" if state["request"]["interactive"] and outcome.get("next_condition") else "generate"
+def _to_each(node: str, conditions: list[Json], state: Work) -> list[Send] | Literal["solve"]:
+    checks = [
+        Check(
+            request=state["request"] | {"rule": None},
+            settings=state["settings"],
+            condition=each,
+            reply=state["reply"],
+        )
+        for each in conditions
+    ]
+    return [Send(node, check) for check in checks] or "solve"  # no sends would silently end the run
 
 
-def wire_conditions(graph: Graph, setup: Setup, after: str) -> Entry:
-    """Adds the stages, and returns where to enter them."""
-    for work in (suggest, identify, apply_facts, verify, solve, ask, generate):
+def verify_each(state: Work) -> list[Send] | Literal["solve"]:
+    return _to_each(
+        "verify", [each for each in state["conditions"] if each["id"] not in state["findings"]], state
+    )
+
+
+def weigh_for_each(state: Work) -> list[Send] | Literal["solve"]:
+    return _to_each("weigh_reply", state["conditions"] if (state["reply"] or {})["words"] else [], state)
+
+
+def has_question(state: Work) -> bool:
+    request, asked = state["request"], len(state["asked"])
+    may_ask = request["interactive"] and asked < state["settings"]["max_questions"]
+    is_open = may_ask and (state["outcome"] or {}).get("next_condition")
+    return bool(state["conditions"] and (is_open or asked < len(request["replies"])))
+
+
+def wire_chain(graph: Graph, setup: Setup, after: str) -> Entry:
+    """Adds every stage but the edge out of solve, and returns where to enter them."""
+    for work in (suggest, identify, adopt_rule, apply_facts, verify, solve, generate):
         add_stage(graph, work, setup)
     graph.add_conditional_edges("suggest", any_candidates)
     graph.add_edge("identify", "apply_facts")
-    graph.add_conditional_edges("apply_facts", fan_out, ["verify", "solve"])
+    graph.add_edge("adopt_rule", "apply_facts")
+    graph.add_conditional_edges("apply_facts", verify_each, ["verify", "solve"])
     graph.add_edge("verify", "solve")
-    graph.add_conditional_edges("solve", anything_to_ask)
-    graph.add_edge("ask", "solve")
     graph.add_edge("generate", after)
-    return Entry(["suggest"])
+    return Entry(["suggest", "adopt_rule"], reviewed_or_not)
+
+
+def wire_interview(graph: Graph, setup: Setup, after: str) -> None:
+    """Adds the loop from solve, through ask, and back."""
+    for work in (ask, weigh_reply):
+        add_stage(graph, work, setup)
+
+    def anything_to_ask(state: Work) -> str:
+        return "ask" if has_question(state) else after
+
+    graph.add_conditional_edges("solve", anything_to_ask, ["ask", after])
+    graph.add_conditional_edges("ask", weigh_for_each, ["weigh_reply", "solve"])
+    graph.add_edge("weigh_reply", "solve")
+
+
+def wire_conditions(graph: Graph, setup: Setup, after: str) -> Entry:
+    entry = wire_chain(graph, setup, after)
+    wire_interview(graph, setup, "generate")
+    return entry

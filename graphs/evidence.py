@@ -16,12 +16,14 @@ def base_or_pro(state: Work) -> Literal["e_step_base", "e_step_pro"]:
     return "e_step_pro" if choose_variant(state["request"])[0] == "pro" else "e_step_base"
 
 
-def needs_g_step(state: Work) -> Literal["long", "short or ungrounded"]:
-    is_long = words_in(state) > SHORT_CONTEXT_WORDS or state["request"]["g_context"]
-    return "long" if state["evidence"] and is_long else "short or ungrounded"
-
-
 def wire_evidence(graph: Graph, setup: Setup, after: str) -> Entry:
+    def needs_g_step(state: Work) -> Literal["long", "short or ungrounded"]:
+        request = state["request"]
+        # In auto the answer is then only a suggestion, and linking the facts takes the G-step's turn.
+        is_suggestion = setup.method == "auto" and request["facts"] and request["task"] == "qa"
+        is_long = request["g_context"] or (words_in(state) > SHORT_CONTEXT_WORDS and not is_suggestion)
+        return "long" if state["evidence"] and is_long else "short or ungrounded"
+
     entry = Entry(["e_step_base", "e_step_pro"], base_or_pro)
     for name in entry.nodes:
         add_stage(graph, find_evidence, setup, name)

@@ -3,26 +3,24 @@
 import re
 
 from onlyif.core.errors import InputError
+from onlyif.core.outcome import ids_by_name
+from onlyif.core.questions import plain
 from onlyif.engines.protocol import FactLink, Finding
 from onlyif.nodes.state import Json, Setup, Work, conditions_of
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.lower().replace("’", "'").strip(" .?").split())
 
 
 def apply_facts(state: Work, setup: Setup) -> Json:
     facts: dict[str, bool] = dict(sorted((state["request"]["facts"] or {}).items()))
     conditions = conditions_of(state)
-    ids = {_plain(name): each.id for each in conditions for name in (each.question, each.text, each.id)}
-    links = [FactLink(fact, ids[_plain(fact)], value) for fact, value in facts.items() if _plain(fact) in ids]
-    free = {fact: value for fact, value in facts.items() if _plain(fact) not in ids}
+    ids = ids_by_name(conditions)
+    links = [FactLink(fact, ids[plain(fact)], value) for fact, value in facts.items() if plain(fact) in ids]
+    free = {fact: value for fact, value in facts.items() if plain(fact) not in ids}
     for fact in free:
-        if re.fullmatch(r"c[0-9]+", _plain(fact)):
+        if re.fullmatch(r"c[0-9]+", plain(fact)):
             known = ", ".join(each.id for each in conditions) or "none"
             raise InputError(f"There is no condition {fact}. This rule's conditions are: {known}.")
     if free and conditions:
-        links += setup.engine.link_facts(free, conditions)
+        links += setup.engine(state).link_facts(free, conditions)
 
     linked = {link.fact for link in links}
     warnings = [

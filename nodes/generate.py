@@ -18,7 +18,9 @@ def generate(state: Work, setup: Setup) -> Json:
     if setup.method == "auto" and not blind:
         return {"outcome": None}  # left to the evidence graph
     units = units_of(state)
-    reading = setup.engine.generate(units, told_everything(state), [] if blind else conditions_of(state))
+    reading = setup.engine(state).generate(
+        units, told_everything(state), [] if blind else conditions_of(state)
+    )
     update = grounded(reading, units, "generate")
     # Without verdicts the model picks the answer, and the solver only says what it lacks.
     solved = {answer.text: answer for answer in outcome.answers if answer.rule}

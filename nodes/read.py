@@ -8,9 +8,11 @@ from langgraph.types import Overwrite
 from onlyif.core.errors import InputError
 from onlyif.core.questions import split_options
 from onlyif.core.units import Unit
+from onlyif.engines.choice import engine_for
 from onlyif.nodes.routing import infer_task
 from onlyif.nodes.schemas import MAX_FACTS, MAX_QUESTION, MAX_SCENARIO, DocumentInput, GraphInput
-from onlyif.nodes.state import Json, Setup
+from onlyif.nodes.settings import run_settings
+from onlyif.nodes.state import STATE_FORMAT, Json, Setup
 from onlyif.readers.text import read_text
 
 
@@ -19,15 +21,19 @@ def read(state: GraphInput, setup: Setup) -> Json:
     _check(state)
     units, warnings = read_documents(state.documents)
     for text in (" ".join(unit.text for unit in units[:50]), f"{state.question} {state.scenario}"):
-        warnings += setup.engine.limits(text)
-    task = state.task or infer_task(state.question)
+        warnings += engine_for(setup.model).limits(text)
+    if state.rule and setup.method not in ("auto", "conditions"):
+        raise InputError(f"The {setup.method} method does not use a rule. Use auto or conditions.")
+    task = "qa" if state.rule else state.task or infer_task(state.question)
     return {
-        "request": state.model_dump(exclude={"documents"})
+        "format": STATE_FORMAT,
+        "settings": run_settings(),
+        "request": state.model_dump(mode="json", exclude={"documents"})
         | {"question": state.question.strip(), "task": task},
         "started": started,
         "units": [unit.model_dump(mode="json", exclude_defaults=True) | {"id": unit.id} for unit in units],
-        **dict.fromkeys(("route", "reading", "outcome")),
-        **{name: [] for name in ("evidence", "candidates", "conditions", "asked")},
+        **dict.fromkeys(("route", "reading", "outcome", "reply")),
+        **{name: [] for name in ("evidence", "candidates", "conditions", "asked", "passed")},
         "findings": Overwrite({}),
         "usage": Overwrite({}),
         "warnings": Overwrite({"read": warnings}),

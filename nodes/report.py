@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from onlyif.core.outcome import Outcome
 from onlyif.core.quoting import Passage, find_words
-from onlyif.core.result import Answer, Result, Route, Status
+from onlyif.core.result import Answer, Result, Route
 from onlyif.core.units import Quote
 from onlyif.core.usage import Usage
 from onlyif.engines.protocol import Reading
@@ -27,9 +27,6 @@ def report(state: Work, setup: Setup) -> Json:
     if setup.method in ("auto", "conditions") and not setup.ablation:
         outcome.answers = [answer for answer in outcome.answers if answer.quote or answer.rule]
     answers = outcome.answers
-    status: Status = (
-        "conditional" if any(each.missing for each in answers) else "answered" if answers else "not_covered"
-    )
     is_guess = bool(reading.answers) and not evidence and not answers
     decided_by_rule = any(answer.rule for answer in answers) and setup.method in ("auto", "conditions")
     quotes = [passage.quote() for passage in evidence] or [answer.quote for answer in answers if answer.quote]
@@ -41,7 +38,7 @@ def report(state: Work, setup: Setup) -> Json:
     result = Result(
         question=state["request"]["question"],
         method=setup.method,
-        status=status,
+        status=outcome.status,
         answers=answers,
         ruled_out=outcome.ruled_out,
         conditions=conditions,

@@ -10,9 +10,8 @@ def retrieve(state: Work, setup: Setup) -> Json:
 
     inquiry, index = inquiry_of(state), index_for(units_of(state), setup.embeddings)
     ranked = index.ranked(inquiry.question, inquiry.scenario)
-    units, was_cut = select(
-        index.chunks, ranked, f"{inquiry.question} {inquiry.scenario}", setup.engine.retrieved_words
-    )
+    budget = state["settings"]["context_words"] or setup.engine(state).retrieved_words
+    units, was_cut = select(index.chunks, ranked, f"{inquiry.question} {inquiry.scenario}", budget)
     kept = {unit.id for unit in units}
     warning = "A rule was too long to read whole, so conditions may be missing. Check the quoted section."
     return {

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, StrictBool
 
+from onlyif.core.review import ReviewedRule
 from onlyif.core.units import Unit
 from onlyif.engines.protocol import Task, Variant
 from onlyif.readers.text import Format
@@ -38,6 +39,14 @@ class Request(BaseModel):
     scenario: Text = Field(default="", description="The situation of the person asking, in their own words.")
     facts: dict[Text, StrictBool] | None = Field(
         default=None, description="True or false, by free text or a condition's id."
+    )
+    rule: ReviewedRule | None = Field(
+        default=None, description="A reviewed rule, as in a rule file. It takes the place of identification."
+    )
+    replies: list[tuple[Text, Text]] = Field(
+        default=[],
+        max_length=MAX_FACTS,
+        description="An interview so far: each question asked, and its reply.",
     )
     interactive: bool = Field(
         default=False, description="Pause to ask for what is missing. Needs a checkpointer."

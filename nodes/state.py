@@ -13,6 +13,8 @@ from onlyif.core.units import Unit
 from onlyif.engines.choice import Model, engine_for
 from onlyif.engines.protocol import Engine, Inquiry
 
+STATE_FORMAT = 1
+
 Json = dict[str, Any]
 Ablation = Literal[
     "prompting_only", "and_only", "or_only", "no_augmentation", "no_verdicts", "no_interpreter"
@@ -25,7 +27,10 @@ def merge(old: Json, new: Json) -> Json:
 
 
 class Work(TypedDict, total=False):
+    format: int
+    """Of this state, as checkpoints keep it."""
     request: Json
+    settings: Json
     started: float
     units: list[Json]
     route: Json | None
@@ -37,6 +42,9 @@ class Work(TypedDict, total=False):
     conditions: list[Json]
     findings: Annotated[Json, merge]
     asked: list[str]
+    passed: list[str]
+    """Conditions that the person could not settle."""
+    reply: Json | None
     outcome: Json | None
     usage: Annotated[Json, merge]
     warnings: Annotated[Json, merge]
@@ -48,6 +56,8 @@ class State(Work, total=False):
     question: Annotated[str, EphemeralValue]
     scenario: Annotated[str, EphemeralValue]
     facts: Annotated[dict[str, bool] | None, EphemeralValue]
+    rule: Annotated[Json | None, EphemeralValue]
+    replies: Annotated[list[Any], EphemeralValue]
     interactive: Annotated[bool, EphemeralValue]
     task: Annotated[str | None, EphemeralValue]
     variant: Annotated[str | None, EphemeralValue]
@@ -59,7 +69,9 @@ class Check(TypedDict):
     """What one parallel verification is sent."""
 
     request: Json
+    settings: Json
     condition: Json
+    reply: Json | None
 
 
 @dataclass(frozen=True)
@@ -73,9 +85,8 @@ class Setup:
     whole: bool = False
     """Skips retrieval, for evaluation."""
 
-    @property
-    def engine(self) -> Engine:
-        return engine_for(self.model)
+    def engine(self, state: Work | Check) -> Engine:
+        return engine_for(self.model).with_prompts(state["settings"]["prompts"])
 
 
 def inquiry_of(state: Work | Check) -> Inquiry:

@@ -8,5 +8,5 @@ def suggest(state: Work, setup: Setup) -> Json:
     reading = reading_of(state)
     if reading is not None and not state["evidence"]:
         reading.answers = []  # an ungrounded guess suggests nothing
-    candidates = setup.engine.suggest(units_of(state), inquiry_of(state), reading)
+    candidates = setup.engine(state).suggest(units_of(state), inquiry_of(state), reading)
     return {"candidates": [candidate.model_dump() for candidate in candidates]}

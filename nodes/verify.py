@@ -6,4 +6,4 @@ from onlyif.nodes.state import Check, Json, Setup, inquiry_of
 
 def verify(state: Check, setup: Setup) -> Json:
     condition = Condition.model_validate(state["condition"])
-    return {"findings": {condition.id: setup.engine.verify(condition, inquiry_of(state)).model_dump()}}
+    return {"findings": {condition.id: setup.engine(state).verify(condition, inquiry_of(state)).model_dump()}}

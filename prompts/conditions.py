@@ -28,7 +28,10 @@ leads to "no" when the question is whether one must pay.
 - Otherwise give each candidate that is a real answer, and every other rate or tier that the document \
 sets beside it, each as a short span of the document.
 - An answer that depends on nothing has the rule null.
-- If the document does not cover the question, give no answers."""
+- If the document does not cover the question, give no answers.
+
+If the document is long and has no headings, say in "summary" what it is about and whom it applies to, \
+in one sentence. Otherwise leave "summary" empty."""
 
 VERIFY = """\
 You check one condition against what a person said of their situation.
@@ -63,5 +66,3 @@ document, one for each answer that may apply. Copy the sentences that you rely o
 INTERPRET = """\
 Work out the value of the rule from the verdicts on its conditions. Give null if the conditions that are \
 not mentioned could still change it."""
-
-SUMMARISE = "Say in one or two sentences what this text is about and whom it applies to."

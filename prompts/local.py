@@ -42,9 +42,5 @@ def reasoning(context: str, question: str) -> str:
     return f"{context}\n\n{question}\nGive the reasoning step by step, then the answer."
 
 
-def summary(text: str) -> str:
-    return f"{text}\n\nSummarize this in one sentence."
-
-
 def rule_value(rule: str, values: Mapping[str, str]) -> str:
     return entailment(" ".join(f"{name} is {value}." for name, value in values.items()), f"{rule} is true")

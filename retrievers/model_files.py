@@ -13,7 +13,7 @@ from typing import ParamSpec, TypeVar
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from onlyif.core.errors import InputError, ModelError
+from onlyif.core.errors import ModelError, NoSuchModel
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,7 +46,7 @@ def fetch(model: str, filename: str) -> Path:
     """One file of a model that is a folder or a Hugging Face id."""
     if Path(model).is_dir():
         if not (path := Path(model, filename)).is_file():
-            raise InputError(f"The model folder {model} has no {filename}. Save the model again with it.")
+            raise NoSuchModel(f"The model folder {model} has no {filename}. Save the model again with it.")
         return path
 
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
@@ -60,7 +60,7 @@ def fetch(model: str, filename: str) -> Path:
         errors.RepositoryNotFoundError,
         errors.RemoteEntryNotFoundError,
     ) as error:
-        raise InputError(
+        raise NoSuchModel(
             f"Unknown model {model!r}: it is neither a folder nor a Hugging Face model with {filename}. "
             "Check the name, for example local:google/flan-t5-large."
         ) from error

@@ -1,6 +1,10 @@
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 from loopback import ChatServer
+from policies import GRANT
+
+from onlyif.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -31,3 +35,17 @@ def server(monkeypatch):
         monkeypatch.setenv("OPENAI_BASE_URL", running.url)
         monkeypatch.setenv("OPENAI_API_KEY", running.key)
         yield running
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, typed=None):
+        return CliRunner().invoke(main, list(map(str, arguments)), input=typed, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture
+def grant(tmp_path):
+    (tmp_path / "grant.md").write_text(GRANT, encoding="utf-8")
+    return tmp_path / "grant.md"

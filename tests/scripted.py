@@ -15,7 +15,6 @@ STAGES = {
     "link_facts": conditions.LINK_FACTS,
     "generate": conditions.GENERATE,
     "interpret": conditions.INTERPRET,
-    "summarise": conditions.SUMMARISE,
     "e_step": evidence.E_STEP,
     "g_step": evidence.G_STEP,
     **evidence.BASELINES,

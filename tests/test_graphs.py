@@ -1,13 +1,10 @@
 import asyncio
 import json
 import threading
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.types import Command
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
 
 import onlyif
@@ -109,7 +106,7 @@ def test_a_condition_is_verified_with_its_subsection():
 
 
 def test_a_condition_in_unstructured_text_is_verified_with_a_summary():
-    model = scripted(summarise={"summary": "It is about permits."})
+    model = scripted(identify=PERMIT_RULE | {"summary": "It is about permits."})
     onlyif.ask(
         "Parking is scarce here. " * 60 + "\n\n" + PERMIT.split("\n")[-1],
         ASKED["question"],
@@ -134,26 +131,6 @@ def test_a_second_question_on_a_thread_inherits_nothing():
     assert json.loads(json.dumps(values := graph.get_state(THREAD).values)) == values
 
 
-@pytest.mark.parametrize(
-    ("replies", "answer", "missing"),
-    [
-        (["yes", "Yes."], "yes", []),
-        (["no"], "no", []),
-        (["don't know", "yes"], "yes", ["c1"]),
-        (["I live in the zone and I earn £9,000 a year."], "yes", []),
-        (["yes", "Sorry, I do not live in the zone."], "no", []),
-        (["banana", "banana"], "yes", ["c1", "c2"]),
-    ],
-)
-def test_an_interactive_run_asks_until_it_is_settled(replies, answer, missing):
-    graph = onlyif.build_graph(checkpointer=InMemorySaver())
-    output = graph.invoke(ASKED | {"interactive": True}, THREAD)
-    assert output["__interrupt__"][0].value["question"] == "Do you live in the zone?"
-    for reply in replies:
-        output = graph.invoke(Command(resume=reply), THREAD)
-    assert [(each["text"], each["missing"]) for each in output["result"]["answers"]] == [(answer, missing)]
-
-
 def test_the_callers_callbacks_reach_every_model_call_and_usage_counts_them():
     class Counter(BaseCallbackHandler):
         calls = 0
@@ -172,19 +149,3 @@ def test_ready_made_units_cannot_make_up_a_quote():
     document = {"text": "No permits.", "units": [{"text": "Permits for all."}]}
     with pytest.raises(onlyif.InputError, match="does not match"):
         onlyif.build_graph().invoke(ASKED | {"documents": [document]})
-
-
-def test_langgraph_json_names_working_graphs():
-    listed = json.loads((Path(__file__).parent.parent / "langgraph.json").read_text())["graphs"]
-    for name, target in listed.items():
-        module, attribute = target.split(":")
-        graph = getattr(import_module(module), attribute)
-        assert graph.invoke(ASKED)["result"]["method"] == name
-        assert set(graph.get_input_jsonschema()["required"]) == {"documents", "question"}
-
-
-def test_the_tool_gives_short_text_and_the_result():
-    call = {"type": "tool_call", "id": "1", "name": "ask_rules", "args": {"question": ASKED["question"]}}
-    message = onlyif.as_tool(PERMIT).invoke(call)
-    assert "Unknown: Do you live in the zone?" in message.content
-    assert message.artifact.status == "conditional"

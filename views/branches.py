@@ -41,10 +41,4 @@ def branches(answer: Answer, result: Result) -> Branch | None:
 
     rule = parse(answer.rule)
     # A settled "no" reads best as the document's own rule with the failure marked.
-    refutes = (
-        answer.text in ("yes", "no")
-        and not answer.missing
-        and isinstance(rule, Group)
-        and rule.operator == "not"
-    )
-    return grow(negate(rule) if refutes else rule)
+    return grow(negate(rule) if answer.by_refutation else rule)

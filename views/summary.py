@@ -6,6 +6,7 @@ from onlyif.core.result import Answer, Condition, Result
 from onlyif.core.rules import Group, Rule, parse
 from onlyif.core.units import Quote
 
+WOULD_CHANGE = "The answer could change if:"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -74,23 +75,43 @@ def _what_is_left(answer: Answer, result: Result) -> str:
 
 
 def _denied(text: str) -> str:
-    helper = (
-        r"^((?:you|it|(?:your|the) \w+) (?:are|is|was|were|can|will|(?:have|has)(?= (?:had|been|\w+ed)\b))) "
-    )
-    denied, count = re.subn(helper, r"\1 not ", text)
-    if not count:
-        denied, count = re.subn(
-            r"^you (?=(?:have|live|own|work|get|receive|earn|owe|hold) )", "you do not ", text
-        )
-    return denied if count else f"it is not true that {text}"
+    subject = r"(?:you|it|there|(?:your|the|this)(?: [\w'’-]+){1,3}?)"
+    helper = r"(?:are|is|was|were|can|will|(?:have|has)(?= (?:had|been|\w+ed)\b))"
+    if found := re.match(rf"({subject} {helper}) (not )?(.*)", text):
+        if re.search(r"\b(?:who|that|which|and|or)\b", found[1]) is None and not re.search(
+            r" (?:and|or) you", text
+        ):
+            return f"{found[1]} {'' if found[2] else 'not '}{found[3]}".replace("can not", "cannot")
+    elif re.match(r"you (?:have|live|own|work|get|receive|earn|owe|hold|pay|rent|need|use) (?!no\b)", text):
+        return f"you do not {text[4:]}"
+    return f"it is not true that {text}"
+
+
+def why_not(result: Result) -> list[str]:
+    """For a "no", each smallest change as the words that would have to be true."""
+    conditions = {each.id: each for each in result.conditions}
+
+    def reversed_words(condition: Condition) -> str:
+        return _denied(in_passing(condition)) if condition.verdict == "satisfied" else in_passing(condition)
+
+    return [
+        one_line(" and ".join(reversed_words(conditions[name]) for name in change))
+        for answer in result.answers
+        for change in answer.why_not
+    ]
+
+
+def deciding_quotes(result: Result) -> list[Quote]:
+    missing = {name for answer in result.answers for name in answer.missing}
+    return (
+        [each.quote for each in result.conditions if each.because or each.id in missing] or result.evidence
+    )[:5]
 
 
 def as_brief(result: Result) -> str:
     missing = {name for answer in result.answers for name in answer.missing}
     lines = [headline(result)]
     lines += [f"Unknown: {one_line(each.question)}" for each in result.conditions if each.id in missing]
-    quotes = [
-        each.quote for each in result.conditions if each.because or each.id in missing
-    ] or result.evidence
-    lines += [f'Source: "{one_line(quote.text)}" ({place(quote)})' for quote in quotes[:5]]
+    lines += [f"{WOULD_CHANGE} {change}" for change in why_not(result)[:3]]
+    lines += [f'Source: "{one_line(quote.text)}" ({place(quote)})' for quote in deciding_quotes(result)]
     return "\n".join([*lines, *(f"Warning: {one_line(warning)}" for warning in result.warnings)])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from onlyif.core.result import Result
 from onlyif.views.branches import MEANINGS, Branch, branches
-from onlyif.views.summary import headline, one_line, place
+from onlyif.views.summary import WOULD_CHANGE, headline, one_line, place, why_not
 
 MAX_COLUMN = 56
 
@@ -27,6 +27,8 @@ def as_tree(result: Result, paint: Callable[[str], str] = str) -> str:
             lines.append(
                 f"{lead}{mark and paint(branch.mark) + ' '}{branch.label}{padding}{_note(branch)}".rstrip()
             )
+    if changes := why_not(result):
+        lines += ["", WOULD_CHANGE, *(f"  {'or ' * bool(n)}{change}" for n, change in enumerate(changes))]
     lines += _sources(result)
     if result.provisional:
         lines += ["", f"Unsupported guess: {one_line(result.provisional)}"]

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from langgraph.constants import TAG_NOSTREAM
 from pydantic import BaseModel, ValidationError
 
 from onlyif.core.errors import ModelError
@@ -114,7 +115,8 @@ class Caller:
                     "response_format": response_format,
                 }
             try:
-                reply = self._model.invoke(messages, **options)
+                # Unchecked JSON is not for a chat front end to stream to the person.
+                reply = self._model.invoke(messages, {"tags": [TAG_NOSTREAM]}, **options)
                 break
             except Exception as error:  # each provider raises its own classes
                 if not (response_format and rejects_format(error)):

@@ -40,6 +40,7 @@ def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) ->
         passages[name] = passage
     ids = number_conditions(rules, passages)
     return Rulebook(
+        summary=reply.summary,
         answers=[
             Answer(
                 text=answer.text,

@@ -1,6 +1,8 @@
 """The engine for any LangChain chat model."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 
@@ -17,10 +19,12 @@ from onlyif.engines.chat.checks import (
     closed_answers,
     worked_out,
 )
+from onlyif.engines.chat.shortcuts import plain_finding
 from onlyif.engines.local.provisions import clauses_of, read_provisions
 from onlyif.engines.protocol import Baseline, Citation, FactLink, Finding, Inquiry, Reading, Rulebook, Variant
 from onlyif.prompts import conditions as chain
 from onlyif.prompts import evidence as e2g
+from onlyif.prompts.editable import DEFAULTS
 from onlyif.prompts.examples import examples
 
 MAX_PROPOSED = 40
@@ -35,6 +39,12 @@ class ChatEngine:
 
     def __init__(self, model: BaseChatModel) -> None:
         self._ask = Caller(model).ask
+        self._prompts = DEFAULTS
+
+    def with_prompts(self, prompts: Mapping[str, str]) -> "ChatEngine":
+        edited = copy(self)
+        edited._prompts = {**DEFAULTS, **prompts}
+        return edited
 
     def limits(self, text: str) -> list[str]:
         return []
@@ -60,15 +70,12 @@ class ChatEngine:
             "proposed": proposed[:MAX_PROPOSED],
         }
         return self._ask(
-            chain.IDENTIFY,
+            self._prompts["identify_prompt"],
             given,
             replies.Identified,
             lambda reply: checked_rulebook(reply, units, question),
             examples("identify"),
         )
-
-    def summarise(self, text: str) -> str:
-        return self._ask(chain.SUMMARISE, {"text": text}, replies.Summary, lambda reply: reply.summary)
 
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
         keys, texts = sorted(facts), {each.id: each.text for each in conditions}
@@ -82,9 +89,11 @@ class ChatEngine:
             "conditions": texts,
             "facts": [{"fact": n, "text": key, "is": facts[key]} for n, key in enumerate(keys)],
         }
-        return self._ask(chain.LINK_FACTS, given, replies.Linked, accept)
+        return self._ask(self._prompts["link_facts_prompt"], given, replies.Linked, accept)
 
     def verify(self, condition: Condition, inquiry: Inquiry) -> Finding:
+        if finding := plain_finding(condition, inquiry):
+            return finding
         given = {
             "context": condition.context,
             "condition": condition.text,
@@ -92,7 +101,7 @@ class ChatEngine:
             "situation": inquiry.scenario,
         }
         return self._ask(
-            chain.VERIFY,
+            self._prompts["verify_prompt"],
             given,
             replies.Verified,
             lambda reply: checked_finding(reply, condition, inquiry),
@@ -112,7 +121,7 @@ class ChatEngine:
             "conditions": [f"{each.text} {each.verdict}" for each in conditions],
         }
         return self._ask(
-            chain.GENERATE,
+            self._prompts["generate_prompt"],
             given,
             replies.Generated,
             accept,
@@ -126,17 +135,17 @@ class ChatEngine:
 
     def e_step(self, units: Sequence[Unit], inquiry: Inquiry, variant: Variant) -> Reading:
         whole = [Passage(unit, 0, len(unit.text)) for unit in units]
-        return self._explained(e2g.E_STEP, _titled(whole), whole, inquiry, variant)
+        return self._explained(self._prompts["e_step_prompt"], _titled(whole), whole, inquiry, variant)
 
     def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
         if isinstance(context, str):
-            return self._explained(e2g.G_STEP, context, [], inquiry, variant)
-        return self._explained(e2g.G_STEP, _titled(context), context, inquiry, variant)
+            return self._explained(self._prompts["g_step_prompt"], context, [], inquiry, variant)
+        return self._explained(self._prompts["g_step_prompt"], _titled(context), context, inquiry, variant)
 
     def _explained(
         self, step: str, context: str, passages: Sequence[Passage], inquiry: Inquiry, variant: Variant
     ) -> Reading:
-        def accept(reply: replies.Explained | replies.Worked) -> Reading:
+        def accept(reply: Any) -> Reading:
             computed = (
                 worked_out(reply.calculation, passages)
                 if isinstance(reply, replies.Worked) and inquiry.task == "qa"
@@ -151,16 +160,11 @@ class ChatEngine:
 
         instruction = f"{e2g.TASKS[inquiry.task]}\n{e2g.VARIANTS[variant]}\n{step}"
         given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
-        if variant == "pro":
-            return self._ask(
-                instruction, given, replies.Worked, accept, choices=closed_answers(inquiry).values()
-            )
-        return self._ask(
-            instruction, given, replies.Explained, accept, choices=closed_answers(inquiry).values()
-        )
+        shape = replies.Worked if variant == "pro" else replies.Explained
+        return self._ask(instruction, given, shape, accept, choices=closed_answers(inquiry).values())
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading:
-        def accept(reply: replies.Direct | replies.Reasoned) -> Reading:
+        def accept(reply: Any) -> Reading:
             reasoning = reply.reasoning if isinstance(reply, replies.Reasoned) else None
             return Reading(
                 checked_answers(reply.answers, inquiry),
@@ -172,13 +176,8 @@ class ChatEngine:
         instruction = f"{e2g.TASKS[inquiry.task]}\n{e2g.BASELINES[method]}"
         context = _titled([Passage(unit, 0, len(unit.text)) for unit in units])
         given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
-        if method == "direct":
-            return self._ask(
-                instruction, given, replies.Direct, accept, choices=closed_answers(inquiry).values()
-            )
-        return self._ask(
-            instruction, given, replies.Reasoned, accept, choices=closed_answers(inquiry).values()
-        )
+        shape = replies.Direct if method == "direct" else replies.Reasoned
+        return self._ask(instruction, given, shape, accept, choices=closed_answers(inquiry).values())
 
 
 def _titled(passages: Sequence[Passage]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from onlyif.core.errors import InputError, ModelError, OnlyIfError
+from onlyif.core.errors import KeyRefused, ModelError, NoSuchModel, OnlyIfError
 
 _SECRET = re.compile(r"\b(?:sk|key|Bearer)[-_ ][\w*.-]{6,}|//[^/\s@]+@")
 
@@ -17,9 +17,9 @@ def explain(error: Exception, key: str | None) -> OnlyIfError:
     status, name = getattr(error, "status_code", None), type(error).__name__
     detail = _SECRET.sub("…", str(error).replace(key, "…") if key and len(key) > 4 else str(error))[:200]
     if status in (401, 403):
-        return ModelError(f"The model server refused the key (HTTP {status}). Check OPENAI_API_KEY.")
+        return KeyRefused(f"The model server refused the key (HTTP {status}). Check OPENAI_API_KEY.")
     if status == 404:
-        return InputError(
+        return NoSuchModel(
             "The server does not know that model (HTTP 404). Check its name and OPENAI_BASE_URL."
         )
     if status == 429:

@@ -35,6 +35,7 @@ class RuledAnswer(Reply):
 class Identified(Reply):
     conditions: list[ListedCondition]
     answers: list[RuledAnswer]
+    summary: str = ""
 
 
 class Verified(Reply):
@@ -59,10 +60,6 @@ class Linked(Reply):
 class Interpreted(Reply):
     reasoning: str
     value: bool | None
-
-
-class Summary(Reply):
-    summary: str
 
 
 class Generated(Reply):

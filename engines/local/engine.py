@@ -40,6 +40,11 @@ class LocalEngine:
     def _reader(self) -> Reader:
         return load_reader(self._model)
 
+    def with_prompts(self, prompts: Mapping[str, str]) -> "LocalEngine":
+        if prompts:
+            raise InputError("Edited prompts need a chat model. Reset them, or set ONLYIF_MODEL to one.")
+        return self
+
     def limits(self, text: str) -> list[str]:
         words = re.findall(r"[^\W\d_]+", text[:20_000].lower())
         foreign_script = sum(max(word) > "\u024f" for word in words) > 0.2 * len(words)
@@ -59,14 +64,11 @@ class LocalEngine:
             return _rulebook(span_rules(units, provisions, question, candidates))
         return _rulebook([yes_no_rule(provisions, asking_sentence(question)) or Draft("yes", None, None)])
 
-    def summarise(self, text: str) -> str:
-        return self._reader.write([prompts.summary(" ".join(text.split()[:300]))], 48)[0].text
-
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
-        return link_facts(facts, conditions, Judge(self._reader))
+        return link_facts(facts, conditions, Judge(self._model))
 
     def verify(self, condition: Condition, inquiry: Inquiry) -> Finding:
-        return Judge(self._reader).verify(condition.text, inquiry)
+        return Judge(self._model).verify(condition.text, inquiry)
 
     def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
         known = " ".join(

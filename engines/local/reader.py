@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ class Reader:
             raise damaged(folder) from error
         self._tokenizer.no_truncation()
         self._first_logits = Batcher(self._run_first_step)
+        self._writers: dict[int, Batcher[list[str], Any]] = {}
 
     def choose(self, prompts: Sequence[str], options: Sequence[str]) -> list[list[float]]:
         """For each prompt, a probability for each option. Options must differ in their first token."""
@@ -66,9 +68,7 @@ class Reader:
 
     def write(self, prompts: Sequence[str], max_tokens: int = 32) -> list[Written]:
         sources = [self._tokens(prompt) for prompt in prompts]
-        results = self._translate(
-            sources, max_decoding_length=max_tokens, return_scores=True, length_penalty=0
-        )
+        results = self._writer(max_tokens)(sources)
         written = []
         for source, result in zip(sources, results, strict=True):
             ids = [self._tokenizer.token_to_id(token) or 0 for token in result.hypotheses[0]]
@@ -83,6 +83,10 @@ class Reader:
             record_call(len(source), len(target))
         results = self._model.score_batch([source] * len(targets), targets, max_input_length=0)
         return [float(np.mean(result.log_probs)) for result in results]
+
+    def _writer(self, max_tokens: int) -> Batcher[list[str], Any]:
+        run = partial(self._translate, max_decoding_length=max_tokens, return_scores=True, length_penalty=0)
+        return self._writers.setdefault(max_tokens, Batcher(run))
 
     def _tokens(self, text: str) -> list[str]:
         ids = self._tokenizer.encode(text.translate(SPELLED_OUT)).ids

@@ -13,7 +13,7 @@ from onlyif.engines.local.claims import claims_in, names_entry, value_of
 from onlyif.engines.local.grammar.wording import first_person
 from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed
 from onlyif.engines.local.measures import ORGANISATIONS, compare_figures, requirement_in
-from onlyif.engines.local.reader import Reader
+from onlyif.engines.local.reader import load_reader
 from onlyif.engines.local.statements import Statement, read_statements, same_subject, stated_in, thing_in
 from onlyif.engines.protocol import Finding, Inquiry
 from onlyif.prompts import local as prompts
@@ -34,8 +34,8 @@ _SINGLE_VALUED = re.compile(
 
 
 class Judge:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, model: str) -> None:
+        self._model = model  # loaded only if code cannot decide
 
     def verify(self, text: str, inquiry: Inquiry) -> Finding:
         if names_entry(inquiry.question, text):
@@ -143,7 +143,9 @@ class Judge:
         )
 
     def chances(self, premise: str, hypothesis: str) -> list[float]:
-        return self._reader.choose([prompts.entailment(premise, hypothesis)], prompts.ENTAILMENT_OPTIONS)[0]
+        return load_reader(self._model).choose(
+            [prompts.entailment(premise, hypothesis)], prompts.ENTAILMENT_OPTIONS
+        )[0]
 
     def entails(self, premise: str, hypothesis: str) -> float:
         return self.chances(premise, hypothesis)[0]

@@ -1,0 +1,1 @@
+"""Many questions from a file, written out as they finish."""

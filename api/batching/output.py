@@ -1,0 +1,91 @@
+"""A batch's output file: checked to be a batch's own, mended after a crash, and appended to."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from onlyif.batching.formats import Csv, Format, JsonLines, Written
+from onlyif.batching.rows import is_csv
+from onlyif.core.errors import InputError
+from onlyif.core.result import Result
+
+
+class Output:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.format: Format = Csv() if is_csv(path) else JsonLines()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        lock = FileLock(self._beside("lock"), timeout=0)
+        try:
+            if not self.path.parent.is_dir() or (self.path.exists() and not self.path.is_file()):
+                raise InputError(f"Cannot write {self.path}. Name a file in a folder that exists.")
+            with lock:
+                try:
+                    yield
+                finally:
+                    with suppress(OSError):
+                        self._beside("lock").unlink()
+        except Timeout:
+            raise InputError(
+                f"Another batch is writing {self.path}. Wait for it, or choose another file."
+            ) from None
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {self.path} ({error.strerror}). Finished rows are kept: mend that "
+                f"and run it again."
+            ) from error
+
+    def finished(self) -> dict[str, str | None]:
+        """Each finished row's fingerprint, or None where it failed. The file is only read."""
+        return {written.key: written.fingerprint for _, written in self._whole_lines()}
+
+    def tidy(self, *, drop_failed: bool) -> None:
+        """Leaves the header and the whole rows."""
+        if drop_failed:
+            draft = self._beside("part")
+            try:
+                with draft.open("wb") as file:
+                    file.write(self.format.header)
+                    file.writelines(line for line, written in self._whole_lines() if written.fingerprint)
+                    file.flush()
+                    os.fsync(file.fileno())
+                with suppress(FileNotFoundError):
+                    draft.chmod(self.path.stat().st_mode)
+                draft.replace(self.path.resolve())
+            finally:
+                draft.unlink(missing_ok=True)
+        elif size := sum(len(line) for line, _ in self._whole_lines()):
+            os.truncate(self.path, len(self.format.header) + size)
+        else:
+            self.path.write_bytes(self.format.header)
+
+    def append(self, name: str | int, outcome: Result | str) -> None:
+        with self.path.open("ab") as file:
+            file.write(self.format.line(name, outcome))
+
+    def _whole_lines(self) -> Iterator[tuple[bytes, Written]]:
+        if not self.path.exists():
+            return
+        with self.path.open("rb") as file:
+            is_own = self.format.header.startswith(file.read(len(self.format.header)))
+            for line in file if is_own else ():
+                if not line.endswith(b"\n"):
+                    is_own = self.format.could_begin(line)
+                elif written := self.format.parse(line):
+                    yield line, written
+                else:
+                    is_own = False
+                    break
+        if not is_own:
+            raise InputError(
+                f"{self.path} exists and is not a batch's output, or was edited. Choose another file."
+            )
+
+    def _beside(self, suffix: str) -> Path:
+        real = self.path.resolve()
+        return real.with_name(f".{real.name}.{suffix}")

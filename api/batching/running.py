@@ -1,0 +1,144 @@
+"""Runs a batch: a few rows at a time, each written as it finishes."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from tqdm import tqdm
+
+from onlyif.asking import graph_for
+from onlyif.batching.output import Output
+from onlyif.batching.rows import Row, Warn, read_rows
+from onlyif.core.errors import InputError, KeyRefused, ModelError, NoSuchModel, OnlyIfError
+from onlyif.core.result import Result
+from onlyif.nodes.schemas import GraphInput
+from onlyif.nodes.state import Json, Setup
+
+GIVE_UP_AFTER = 20
+
+
+@dataclass
+class Tally:
+    answered: int = 0
+    failed: int = 0
+
+
+class _Batch:
+    def __init__(self, source: Path, output: Output, shared: Json, setup: Setup) -> None:
+        self._source, self._output, self._shared = source, output, shared
+        self._graph, self._common = graph_for(setup), _digest([setup.method, shared])
+
+    def rows(self, warn: Warn = list) -> Iterator[tuple[str, Row]]:
+        """Each with its key. A repeated id becomes an error row under an id of its own."""
+        seen, key_of = set[str](), self._output.format.key
+        for row in read_rows(self._source, warn):
+            while key_of(row.id) in seen:
+                cause = "An earlier row has the same id. Give each row its own."
+                row = Row(f"line {row.line}, repeating {row.id}", row.line, {}, cause)
+            seen.add(key_of(row.id))
+            yield key_of(row.id), row
+
+    def fingerprint(self, row: Row) -> str:
+        return _digest([self._common, row.given])
+
+    def survey(self, finished: dict[str, str | None], warn: Warn) -> int:
+        """Counts the rows, and refuses an output that holds answers to anything else."""
+        total, matched, lacking = 0, 0, {"documents", "question"} - self._shared.keys()
+        for key, row in self.rows(warn):
+            total += 1
+            lacking -= row.given.keys()
+            matched += finished.get(key) == self.fingerprint(row)
+        if not total:
+            raise InputError(f"{self._source} has no rows.")
+        if lacking:
+            options = " and ".join(f"--{name}" for name in sorted(lacking))
+            raise InputError(f"No row of {self._source} has {' or '.join(sorted(lacking))}. Add {options}.")
+        if matched < sum(mark is not None for mark in finished.values()):
+            raise InputError(
+                f"{self._output.path} holds results for other rows, documents or options. Choose "
+                f"another file."
+            )
+        return total
+
+    def answer(self, row: Row) -> Result | Exception:
+        try:
+            if row.error:
+                raise InputError(row.error)
+            given = self._shared | row.given | {"interactive": False}
+            GraphInput.model_validate(given)
+            result = Result.model_validate(self._graph.invoke(given)["result"])
+        except Exception as error:  # whatever one row does, the others go on
+            return error
+        return result.model_copy(update={"fingerprint": self.fingerprint(row)})
+
+
+def run_batch(
+    source: Path, out: Path, shared: Json, setup: Setup, *, concurrency: int, retry_failed: bool, warn: Warn
+) -> Tally:
+    """`shared` is graph input that every row gets unless it has its own."""
+    if out.exists() and source.exists() and out.samefile(source):
+        raise InputError(f"{out} is the input. Choose another file for the output.")
+    if source.exists() and not source.is_file():
+        raise InputError(f"{source} must be a file, since a batch reads it twice. Save the rows first.")
+    output = Output(out)
+    batch = _Batch(source, output, shared, setup)
+    with output.locked():
+        finished = output.finished()
+        total = batch.survey(finished, warn)
+        output.tidy(drop_failed=retry_failed)
+        finished = {key: mark for key, mark in finished.items() if mark or not retry_failed}
+        failed = sum(mark is None for mark in finished.values())
+        tally, in_a_row = Tally(len(finished) - failed, failed), 0
+        waiting = (row for key, row in batch.rows() if key not in finished)
+        with tqdm(total=total, initial=min(len(finished), total), unit="row", mininterval=0.5) as bar:
+            for row, outcome in _as_they_finish(batch, waiting, concurrency):
+                if isinstance(outcome, KeyRefused | NoSuchModel):
+                    raise outcome
+                output.append(row.id, outcome if isinstance(outcome, Result) else _message(outcome, row))
+                bar.update()
+                tally.answered += isinstance(outcome, Result)
+                tally.failed += not isinstance(outcome, Result)
+                in_a_row = in_a_row + 1 if isinstance(outcome, ModelError) else 0
+                if in_a_row == GIVE_UP_AFTER:
+                    raise ModelError(f"{in_a_row} rows in a row failed. {outcome} Then add --retry-failed.")
+    return tally
+
+
+def _as_they_finish(
+    batch: _Batch, rows: Iterator[Row], concurrency: int
+) -> Iterator[tuple[Row, Result | Exception]]:
+    running: dict[Future[Result | Exception], Row] = {}
+    pool = ThreadPoolExecutor(concurrency)
+    try:
+        while True:
+            running |= {
+                pool.submit(batch.answer, row): row for row in islice(rows, concurrency - len(running))
+            }
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+    finally:
+        pool.shutdown(wait=False)
+
+
+def _message(error: Exception, row: Row) -> str:
+    if isinstance(error, ValidationError):
+        problem = error.errors()[0]
+        cause = f"{' '.join(map(str, problem['loc']))}: {problem['msg']}."
+    else:
+        cause = (
+            str(error) if isinstance(error, OnlyIfError) else f"onlyif failed on it ({type(error).__name__})."
+        )
+    return f"Line {row.line}: {cause}"
+
+
+def _digest(value: Any) -> str:
+    # The letter keeps a spreadsheet from reading it as a number.
+    return "f" + hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,58 @@
+"""`onlyif batch`."""
+
+from pathlib import Path
+
+import click
+
+from onlyif.cli.options import PATH, method_option, model_option, rule_option, warn
+
+
+@click.command()
+@click.argument("source", metavar="IN", type=PATH)
+@click.option("-o", "--out", required=True, type=PATH, help="JSON Lines, or CSV if it ends in .csv.")
+@click.option(
+    "-d", "--documents", multiple=True, type=PATH, help="A file or folder for every row. Repeatable."
+)
+@click.option("-q", "--question", help="The question for rows that have none.")
+@rule_option
+@model_option
+@method_option
+@click.option(
+    "--concurrency", type=click.IntRange(1, 64), default=4, show_default=True, help="Rows at a time."
+)
+@click.option("--retry-failed", is_flag=True, help="Run the rows that ended in an error again.")
+def batch(
+    source: Path,
+    out: Path,
+    documents: tuple[Path, ...],
+    question: str | None,
+    rule: Path | None,
+    model: str | None,
+    method: str,
+    concurrency: int,
+    retry_failed: bool,
+) -> None:
+    """Answer each row of a JSON Lines or CSV file. Run it again to carry on."""
+    from onlyif.batching.running import run_batch
+    from onlyif.documents import load, load_rule, without_metadata
+    from onlyif.nodes.state import Setup
+
+    (loaded, skipped), reviewed = load(list(documents)), load_rule(rule)
+    warn(skipped)
+    shared = {
+        "documents": without_metadata(loaded),
+        "question": question or (reviewed and reviewed.question),
+        "rule": reviewed and reviewed.model_dump(mode="json"),
+    }
+    given = {key: value for key, value in shared.items() if value}
+    tally = run_batch(
+        source,
+        out,
+        given,
+        Setup(method, model),
+        concurrency=concurrency,
+        retry_failed=retry_failed,
+        warn=warn,
+    )
+    advice = " Mend the cause, then add --retry-failed." * bool(tally.failed)
+    click.echo(f"{tally.answered:,} answered and {tally.failed:,} failed, in {out}.{advice}", err=True)

@@ -1,0 +1,24 @@
+"""A result as a chat message, in Markdown that a document's words cannot add markup to."""
+
+import re
+
+from onlyif.core.result import Result
+from onlyif.views.summary import WOULD_CHANGE, deciding_quotes, headline, one_line, place, why_not
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&$~|#!])", r"\\\1", one_line(text))
+
+
+def as_markdown(result: Result) -> str:
+    parts = [f"**{_escaped(headline(result))}**"]
+    if changes := why_not(result):
+        parts.append(f"{WOULD_CHANGE} {_escaped('; or '.join(changes))}.")
+    parts += [f'> "{_escaped(quote.text)}" ({_escaped(place(quote))})' for quote in deciding_quotes(result)]
+    parts += [f"Warning: {_escaped(warning)}" for warning in result.warnings]
+    return "\n\n".join([*parts, _escaped(result.next_question or "")]).strip()
+
+
+def question_in(message: str) -> str:
+    """The last line of a message, which is its question if it has one."""
+    return re.sub(r"\\(.)", r"\1", message.rpartition("\n")[2])

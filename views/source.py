@@ -1,0 +1,96 @@
+"""The documents as HTML, with each condition and piece of evidence marked where it stands."""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from onlyif.core.quoting import passage_of
+from onlyif.core.result import Result
+from onlyif.core.units import Quote, Unit
+
+FOLDED_FROM = 15
+NEAR = 3
+SIGNS = {"satisfied": "✓ true", "contradicted": "✗ false", "not_mentioned": "? unknown"}
+
+
+class _Mark(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    name: str = ""
+
+
+def source_html(result: Result, units: Sequence[Unit]) -> str:
+    """Only documents that are quoted. Long stretches with no quote are folded."""
+    quotes: list[tuple[Quote, str, str]] = [(each.quote, each.verdict, each.id) for each in result.conditions]
+    quotes += [
+        (each, "evidence", "")
+        for each in [*result.evidence, *(each.quote for each in result.answers if each.quote)]
+    ]
+    marks: dict[int, list[_Mark]] = {}
+    for quote, kind, name in quotes:
+        if passage := passage_of(quote, units):
+            marks.setdefault(passage.unit.id, []).append(_Mark(passage.start, passage.end, kind, name))
+    near = {number + step for number in marks for step in range(-NEAR, NEAR + 1)}
+    parts = []
+    for _, group in groupby(units, key=lambda unit: unit.document):
+        own = list(group)
+        if any(unit.id in marks for unit in own):
+            parts.append(f'<article><p class="name">{escape(own[0].source)}</p>')
+            for is_near, stretch in groupby(own, key=lambda unit: unit.id in near):
+                run = list(stretch)
+                folded = not is_near and len(run) >= FOLDED_FROM
+                html = _blocks(run, marks)
+                parts.append(
+                    f"<details><summary>{len(run)} more passages</summary>{html}</details>"
+                    if folded
+                    else html
+                )
+            parts.append("</article>")
+    return "".join(parts)
+
+
+def _blocks(units: Sequence[Unit], marks: dict[int, list[_Mark]]) -> str:
+    parts = []
+    for is_table, group in groupby(units, key=lambda unit: bool(unit.cells)):
+        lines = "".join(_block(unit, marks.get(unit.id, [])) for unit in group)
+        parts.append(f"<table>{lines}</table>" if is_table else lines)
+    return "".join(parts)
+
+
+def _block(unit: Unit, marks: Sequence[_Mark]) -> str:
+    if unit.cells:
+        # The gaps between cells go with the cell before, so that every mark ends in some cell.
+        edges = [0, *(start for start, _ in unit.cells[1:]), len(unit.text)]
+        cells = zip(unit.cells, pairwise(edges), strict=True)
+        row = (f"<td>{_marked(unit.text, *cell, marks)}{_tags(marks, *span)}</td>" for cell, span in cells)
+        return f"<tr>{''.join(row)}</tr>"
+    words = _marked(unit.text, 0, len(unit.text), marks, tagged=True)
+    if unit.kind == "item":
+        indent, label = 1.4 * max(unit.depth, 1), escape(unit.label or "•")
+        return f'<p class="item" style="margin-left:{indent:.1f}em">{label} {words}</p>'
+    return f"<h3>{words}</h3>" if unit.kind == "heading" else f"<p>{words}</p>"
+
+
+def _marked(text: str, start: int, end: int, marks: Sequence[_Mark], *, tagged: bool = False) -> str:
+    """Where marks overlap, the narrowest shows."""
+    cuts = sorted({start, end, *(at for mark in marks for at in mark[:2] if start < at < end)})
+    parts = []
+    for first, last in pairwise(cuts):
+        covering = [mark for mark in marks if mark.start <= first and last <= mark.end]
+        words = escape(text[first:last])
+        if covering:
+            words = (
+                f'<mark class="{min(covering, key=lambda mark: mark.end - mark.start).kind}">{words}</mark>'
+            )
+        parts.append(words + _tags(marks, first, last) * tagged)
+    return "".join(parts)
+
+
+def _tags(marks: Sequence[_Mark], after: int, until: int) -> str:
+    return "".join(
+        f'<small class="tag" id="{escape(mark.name)}">{escape(mark.name)} {SIGNS[mark.kind]}</small>'
+        for mark in marks
+        if mark.name and after < mark.end <= until
+    )
