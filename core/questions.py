@@ -12,9 +12,14 @@ _WH = r"what|which|who|whom|whose|when|where|why|how"
 _OPENING = re.compile(rf"(?:^|[,;:] |\b(?:so|and|but) )(?:(?P<helper>{_HELPER})|(?:\w+ )?(?:{_WH}))\b", re.I)
 _ASKS_FOR_MORE = re.compile(
     rf"^(?:can|could|do|would) you (?:please )?(?:tell me|know|say|explain) (?:{_WH})\b"
+    rf"|^(?:is|are) there (?:anything|anyone|anywhere) (?:else|more)\b|(?:\?| if so,?) (?:{_WH})\b[^?]*\?$"
     r"|\b(?:in|of|by|for|as|at) (?:what|which)(?: \w+){0,2}\?$|\b(?:who|whom|where|when|what|how) ?\?$",
     re.IGNORECASE,
 )
+_ASKS_IN_PLACE = re.compile(
+    r"\b(?:what|which) (?!(?:i|we|you|he|she|they|it|the|an?|my|our|is|are|was|has|have|\w+(?:s|ed))\b)"
+)
+_INVERTED = re.compile(rf"(?i)(?:[,;:]|\b(?:so|and|but)) (?:{_HELPER}) (?:i|we|you|he|she|they|it|my|our)\b")
 _CHOOSES = re.compile(
     r"(?i)\b(?:first|(?:old|young|larg|long|tall|earli|lat)er), .* or | or .* (?:first|(?:old|young)er)\?"
 )
@@ -46,6 +51,8 @@ def is_yes_no(question: str) -> bool:
     openings = list(_OPENING.finditer(asked))
     if _ASKS_FOR_MORE.search(asked) or _CHOOSES.search(asked):
         return False
+    if not is_well_formed(asked) and _ASKS_IN_PLACE.search(asked) and not _INVERTED.search(asked):
+        return False  # "He is on the cover of what magazine, and is read by millions?"
     if not openings:
         return asked.endswith("?") and not re.search(rf"(?i)\b(?:{_WH}|name|list|explain|describe)\b", asked)
     # "When I retire, can I claim?" opens with a clause that is not the question.

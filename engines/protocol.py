@@ -80,6 +80,9 @@ class Engine(Protocol):
 
     def identify(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook: ...
 
+    def overlooked(self, facts: Sequence[str], units: Sequence[Unit], question: str) -> Rulebook:
+        """Where `identify` found no conditions, those that the facts name in the documents' words."""
+
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]: ...
 
     def verify(self, condition: Condition, inquiry: Inquiry) -> Finding: ...

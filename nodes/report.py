@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from onlyif.core.outcome import Outcome
+from onlyif.core.outcome import OPPOSITE, Outcome
 from onlyif.core.quoting import Passage, find_words
 from onlyif.core.result import Answer, Result, Route
 from onlyif.core.units import Quote
@@ -13,7 +13,7 @@ from onlyif.nodes.readings import reading_of
 from onlyif.nodes.state import Json, Setup, Work, conditions_of, evidence_of
 
 UNGROUNDED = "The model's answer has no evidence in the documents, so it is only given as provisional."
-NO_RULE = "No rule was found for this question. The yes is the model's reading of the evidence: check it."
+NO_RULE = "No rule was found for this question. The answer is the model's reading of the evidence: check it."
 
 
 def report(state: Work, setup: Setup) -> Json:
@@ -33,7 +33,7 @@ def report(state: Work, setup: Setup) -> Json:
     warnings = [warning for stage in state["warnings"].values() for warning in stage] + [
         UNGROUNDED
     ] * is_guess
-    if setup.method == "auto" and state["outcome"] is None and [each.text for each in answers] == ["yes"]:
+    if setup.method == "auto" and state["outcome"] is None and any(each.text in OPPOSITE for each in answers):
         warnings.append(NO_RULE)
     result = Result(
         question=state["request"]["question"],

@@ -77,6 +77,9 @@ class ChatEngine:
             examples("identify"),
         )
 
+    def overlooked(self, facts: Sequence[str], units: Sequence[Unit], question: str) -> Rulebook:
+        return Rulebook()  # a chat model's "no conditions" is a judgement, where the parser's may be a gap
+
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
         keys, texts = sorted(facts), {each.id: each.text for each in conditions}
 

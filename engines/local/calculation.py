@@ -7,6 +7,7 @@ from typing import NamedTuple
 from onlyif.core.arithmetic import Operation, compute, value_of
 from onlyif.core.quoting import find_words
 
+LONGEST_OPERAND = 8
 _EARLIER = r"first|earlier|earliest|older|oldest|sooner"
 _LATER = r"last|later|latest|younger|youngest|newer|more recently|most recently|second"
 _MORE = r"more|larger|bigger|higher|longer|taller|greater|most"
@@ -31,6 +32,8 @@ def calculate(question: str, context: str, read: Callable[[list[str]], list[str]
             return None
     if len(set(operands)) < len(operands) or not all(find_words(each, context) for each in operands):
         return None
+    if any(len(each.split()) > LONGEST_OPERAND for each in operands):
+        return None  # a whole clause, whose figures may be of anything
     answer = compute(plan.operation, operands, plan.labels)
     return None if answer is None else (answer, f"{plan.operation} of {'; '.join(operands)}: {answer}")
 

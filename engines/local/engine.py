@@ -13,6 +13,7 @@ from onlyif.core.units import Unit
 from onlyif.engines.local.answering import is_supported, read_answer, reason_then_answer
 from onlyif.engines.local.facts import link_facts
 from onlyif.engines.local.grammar.wording import as_question
+from onlyif.engines.local.overlooked import overlooked_rule
 from onlyif.engines.local.provisions import read_provisions
 from onlyif.engines.local.reader import DEFAULT_MODEL, Reader, load_reader
 from onlyif.engines.local.relevance import is_covered
@@ -63,6 +64,9 @@ class LocalEngine:
         if not is_yes_no(question):
             return _rulebook(span_rules(units, provisions, question, candidates))
         return _rulebook([yes_no_rule(provisions, asking_sentence(question)) or Draft("yes", None, None)])
+
+    def overlooked(self, facts: Sequence[str], units: Sequence[Unit], question: str) -> Rulebook:
+        return overlooked_rule(facts, units, question) if is_yes_no(question) else Rulebook()
 
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
         return link_facts(facts, conditions, Judge(self._model))

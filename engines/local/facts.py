@@ -7,14 +7,17 @@ from onlyif.core.result import Condition
 from onlyif.core.rules import leaves
 from onlyif.engines.local.claims import claims_in, value_of
 from onlyif.engines.local.grammar.wording import affirmative, first_person
-from onlyif.engines.local.grammar.words import meaning, opposed
+from onlyif.engines.local.grammar.words import GENERIC, meaning, opposed
 from onlyif.engines.local.measures import compare_figures, requirement_in
 from onlyif.engines.local.statements import Statement, fact_statement, subject_of
 from onlyif.engines.local.verdicts import Judge, renames
 from onlyif.engines.protocol import FactLink
 from onlyif.retrievers.embeddings import similarity
 
-RESTATES = 0.5
+RESTATES = 0.58
+RESTATES_IN_ITS_WORDS = 0.35
+"""For a fact that is worded from the rule's own section, and so is surely about some part of it."""
+OWN_WORDS = 0.75
 TIE = 0.02
 
 Target = tuple[str, str | None]
@@ -28,7 +31,10 @@ def link_facts(facts: Mapping[str, bool], conditions: Sequence[Condition], judge
         rule = claims_in(condition.text)
         targets |= {(condition.id, claim): claim for claim in leaves(rule)}
         targets |= {} if isinstance(rule, str) else {(condition.id, None): first_person(condition.text)}
-    said = {fact: _read(fact_statement(fact, value), targets, judge) for fact, value in facts.items()}
+    section = meaning(" ".join(f"{each.context} {each.text}" for each in conditions)) | GENERIC
+    said = {
+        fact: _read(fact_statement(fact, value), targets, section, judge) for fact, value in facts.items()
+    }
     links = []
     for condition in conditions:
         own = {
@@ -53,10 +59,13 @@ def link_facts(facts: Mapping[str, bool], conditions: Sequence[Condition], judge
     return links
 
 
-def _read(statement: Statement, targets: Mapping[Target, str], judge: Judge) -> dict[Target, bool | None]:
+def _read(
+    statement: Statement, targets: Mapping[Target, str], section: frozenset[str], judge: Judge
+) -> dict[Target, bool | None]:
     scores = {target: _likeness(claim, statement) for target, claim in targets.items()}
     best, found = max(scores.values()), dict[Target, bool | None]()
     told = meaning(statement.claim)
+    needed = RESTATES_IN_ITS_WORDS if len(told & section) >= OWN_WORDS * len(told) else RESTATES
     # A fact that fits several conditions equally well speaks only of what they share.
     is_vague = len({name for (name, _), score in scores.items() if score >= best - TIE}) > 1
     for target, claim in targets.items():
@@ -67,10 +76,18 @@ def _read(statement: Statement, targets: Mapping[Target, str], judge: Judge) -> 
         contained = (
             spreads and bool(meaning(claim)) and len(meaning(claim) & told) >= 0.8 * len(meaning(claim))
         )
-        is_best = scores[target] >= max(RESTATES, best - TIE)
+        # To affirm more than the claim affirms it, and to deny less than it denies it.
+        wanted, is_single = meaning(claim) - GENERIC, " or " not in statement.claim
+        if is_single and _likeness(claim, statement) and target[1] and not affirmative(claim)[1]:
+            contained |= (
+                len(wanted) > 1 and wanted <= told
+                if statement.affirmed
+                else len(told - GENERIC) > 1 and told <= meaning(claim)
+            )
+        is_best = scores[target] >= max(needed, best - TIE)
         if contained or (is_best and not (is_vague and statement.affirmed and meaning(claim) - told)):
             found[target] = _restated(claim, statement)
-        elif target[1] and (best < RESTATES or find_quantities(claim) or opposed(claim, statement.claim)):
+        elif target[1] and (best < needed or find_quantities(claim) or opposed(claim, statement.claim)):
             found |= {target: decided[0]} if (decided := judge.decide(claim, [statement])) else {}
     return found
 

@@ -64,7 +64,7 @@ def requirement_in(claim: str) -> list[Quantity]:
     bounded = [each for each in found if each.bounded]
     if bounded:
         return bounded
-    had = re.search(r"\b(?:have|has|had|for|completed?|gave|give)\b", claim)
+    had = re.search(r"\b(?:have|has|had|for|completed?|gave|give)\b(?! exactly)", claim)
     return [each.or_more() if had and each.kind in ("duration", "count") else each for each in found]
 
 

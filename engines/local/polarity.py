@@ -43,5 +43,5 @@ def _is_duty(text: str) -> bool:
 
 
 def _opposite_ruling(outcome: str, question: str) -> bool:
-    rulings = r"\b(?:approved|accepted|paid|unpaid|valid|expired)\b"
+    rulings = r"\b(?:approved|accepted|paid|unpaid|valid|expired|(?:more|less)(?= than))\b"
     return opposed(" ".join(re.findall(rulings, outcome)), " ".join(re.findall(rulings, question)))

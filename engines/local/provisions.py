@@ -9,7 +9,7 @@ from onlyif.core.rules import Rule, join, leaves, negate
 from onlyif.core.sentences import sentence_spans
 from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.anatomy import Anatomy, Part
-from onlyif.engines.local.grammar.clauses import Clause, masked, part, split_conditions
+from onlyif.engines.local.grammar.clauses import Clause, any_member, masked, part, split_conditions
 from onlyif.engines.local.grammar.entries import REQUIREMENTS, Frame, Lists, first_sentence, is_open
 from onlyif.engines.local.grammar.lexicon import CUES
 from onlyif.engines.local.grammar.lists import pointer_in
@@ -22,7 +22,8 @@ _RULES = re.compile(
     r"(?i)\b(?:your?|can|may|must|shall|will|should|unless|eligib\w+|entitled|exempt|qualif\w+)\b"
 )
 _MAY_RULE = re.compile(
-    r"(?i)\b(?:if|provided|long as|are|gets?|pays?|receives?|provides|includes?|available|open to)\b"
+    r"(?i)\b(?:if|provided|long as|are|gets?|pays?|receives?|provides|offers|helps|includes?"
+    r"|involves?|is an?|is required|available|open to)\b"
 )
 _CONDITIONAL_HEADING = re.compile(r"(?:If|When) (?=your? |you['’])|(?=You['’]re |You are |Your \w+ is )")
 
@@ -125,6 +126,8 @@ def _of_sentence(passage: Passage) -> Provision:
 
 
 def _of_part(words: Part, anatomy: Anatomy) -> Rule[Clause]:
+    if words.is_series:
+        return any_member(words.passage, words.stem)
     rule = split_conditions(words.passage, words.stem, topic=topic_of(anatomy.outcome))
     return negate(rule) if words.unless else rule
 
@@ -180,6 +183,8 @@ def _part_that_opens(anatomy: Anatomy, lead_in: Passage, entries: Sequence[Passa
     ]:
         return pointing[-1]
     last = anatomy.parts[-1] if anatomy.parts else None
+    if last and re.search(r"\b(?:but|and):$", lead_in.text) and _are_conditions(entries):
+        return last
     if last is None or not (anatomy.necessary or last.passage.end >= part(lead_in, 0).end):
         return None
     return last if is_open(last) or (not anatomy.demand and _are_conditions(entries)) else None

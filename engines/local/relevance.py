@@ -26,6 +26,8 @@ from onlyif.retrievers.lexical import STOP_WORDS
 
 RELATED = 0.3
 SAME_OUTCOME = 0.7
+SPOKEN_OF = 0.66
+UNRELATED = -4.0
 RERANKED = 12
 RANKER_WEIGHT = 0.08
 _ASKS_ELIGIBILITY = re.compile(
@@ -95,6 +97,8 @@ def about_the_question(provisions: Sequence[Provision], question: str) -> list[P
     if not ruling:
         return []
     anchor = _anchor(ruling, question)
+    if spans_sections(provisions) and _is_beside_the_point(anchor, question):
+        return []
     asked = own_terms(question)
     shared = asked & own_terms(anchor.outcome)
     known = asked | own_terms(anchor.outcome) | meaning(" ".join(anchor.passage.unit.headings))
@@ -216,9 +220,20 @@ def _anchor(provisions: Sequence[Provision], question: str) -> Provision:
     best = sorted(provisions, key=score, reverse=True)[:RERANKED]
     if not several:
         return best[0]
-    passages = [f"{' / '.join(each.passage.unit.headings[-2:])}: {each.text[:400]}" for each in best]
-    pairs = zip(best, ranker.relevance(question, passages), strict=True)
+    pairs = zip(best, ranker.relevance(question, list(map(_titled, best))), strict=True)
     return max(pairs, key=lambda pair: score(pair[0]) + RANKER_WEIGHT * pair[1])[0]
+
+
+def _titled(provision: Provision) -> str:
+    return f"{' / '.join(provision.passage.unit.headings[-2:])}: {provision.text[:400]}"
+
+
+def _is_beside_the_point(provision: Provision, question: str) -> bool:
+    """A long page always has a nearest rule, but its conditions may be of quite another outcome."""
+    asked = own_terms(question)
+    if len(asked & meaning(_titled(provision))) >= SPOKEN_OF * len(asked):
+        return False
+    return ranker.relevance(question, [_titled(provision)])[0] < UNRELATED
 
 
 def spans_sections(provisions: Sequence[Provision]) -> bool:

@@ -1,10 +1,10 @@
 """Selects the evidence sentences for a question, with a second hop for bridge questions."""
 
-import re
 from collections.abc import Sequence
 
 from onlyif.core.quoting import Passage, sentences_of
 from onlyif.core.units import Unit
+from onlyif.engines.local.pairing import best_pair, name_of
 from onlyif.retrievers import ranker
 from onlyif.retrievers.lexical import BM25, terms
 
@@ -57,62 +57,20 @@ def select_evidence(units: Sequence[Unit], question: str, scenario: str = "") ->
     return [passages[n] for n in sorted({*chosen, *lead_ins.values()})], best
 
 
-def _name(passage: Passage) -> str:
-    return re.sub(r" \(.*\)$|, .*", "", passage.unit.section or "").lower()
-
-
-def _mentions(text: str, name: str) -> bool:
-    return len(name) > 2 and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text.lower()))
-
-
 def _with_second_hop(
     passages: list[Passage], texts: list[str], scores: dict[int, float], question: str
 ) -> list[int]:
     """Sentences, best first. Where there are several documents, the best pair of them leads."""
     order = sorted(scores, key=lambda n: -scores[n])
     near = [n for n in order if scores[n] >= scores[order[0]] - MARGIN]
-    groups: dict[int, list[int]] = {}
-    for n in order:
-        groups.setdefault(passages[n].unit.document, []).append(n)
-    if len(groups) < 2:
+    pair = best_pair(passages, texts, scores, question)
+    if pair is None or (pair.link is None and not pair.is_named and pair.second[0] not in near):
         return near
-    asked = set(terms(question))
-    covered = {
-        document: asked & set(terms(" ".join(texts[n] for n in members)))
-        for document, members in groups.items()
-    }
-    names = {document: _name(passages[members[0]]) for document, members in groups.items()}
-    named = {document for document, name in names.items() if _mentions(question, name)}
-    named = {each for each in named if not any(names[each] in names[other] != names[each] for other in named)}
-
-    def bridges(source: int, target: int) -> list[int]:
-        if names[target] in names[source] or _mentions(question, names[target]):
-            return []
-        return [n for n in groups[source] if _mentions(passages[n].text, names[target])]
-
-    def pair_score(pair: tuple[int, int]) -> float:
-        first, second = pair
-        return (
-            scores[groups[first][0]]
-            + 0.4 * scores[groups[second][0]]
-            + 3.0 * len(named & {first, second})
-            + 4.0 * bool(bridges(first, second) or bridges(second, first))
-            + 10.0 * len(covered[first] | covered[second]) / max(len(asked), 1)
-        )
-
-    first, second = max(((a, b) for a in groups for b in groups if a != b), key=pair_score)
-    links = (bridges(first, second) or bridges(second, first))[:1]
+    first, second = pair.first, pair.second
     # The second hop asks again with what the first left unanswered, and the name it supplied.
-    known = set(terms(texts[groups[first][0]]))
+    known = set(terms(texts[first[0]]))
     rest = " ".join(word for word in question.split() if not set(terms(word)) & known)
-    hop = ranker.relevance(f"{names[second]} {rest}", [texts[n] for n in groups[second]])
-    seconds = [n for _, n in sorted(zip(hop, groups[second], strict=True), reverse=True)]
-    if not links and second not in named and scores[groups[second][0]] < scores[order[0]] - MARGIN:
-        return near
-    openings = [min(groups[first]), min(groups[second])]
-    rest_of_pair = sorted([*groups[first], *groups[second]], key=lambda n: -scores[n])
-    return list(
-        dict.fromkeys(
-            [groups[first][0], seconds[0], *links, *openings, groups[second][0], *seconds[:2], *rest_of_pair]
-        )
-    )
+    hop = ranker.relevance(f"{name_of(passages[second[0]])} {rest}", [texts[n] for n in second])
+    seconds = [n for _, n in sorted(zip(hop, second, strict=True), reverse=True)]
+    leading = [first[0], seconds[0], pair.link, min(first), min(second), second[0], *seconds[:2]]
+    return list(dict.fromkeys(n for n in [*leading, *order] if n in first or n in second if n is not None))

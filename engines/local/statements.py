@@ -27,6 +27,11 @@ from onlyif.engines.local.grammar.words import (
     verb_position,
 )
 
+_PREAMBLE = re.compile(
+    r"(?i)^(?:(?:(?!possibly|probably|hopefully|previously|formerly)\w+ly|however|also|well|so"
+    r"|sorry|yes|no|anyway), )+|^(?:un)?fortunately "
+)
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -65,9 +70,8 @@ def read_statements(scenario: str) -> tuple[Statement, ...]:
     found, thing, seen_it = [], "", False
     for whole in sentences(scenario):
         doubted = whole.endswith("?")
-        for words, text in _clauses(whole):
-            text = re.sub(r"\bneither\b(.*)\bnor\b", r"not\1or", text)
-            claim, negated = affirmative(as_headcount(text))
+        for words, text in _clauses(_PREAMBLE.sub("", whole) or whole):
+            claim, negated = affirmative(as_headcount(_plainly_denied(text)))
             hedged = doubted or bool(CUES["hedge"].search(expand(words)))
             doubted |= bool(re.match(r"(?i)if|suppose", words)) or bool(
                 re.search(r"(?i)\b(?:whether|sure|know)\b", words) and hedged
@@ -87,6 +91,14 @@ def read_statements(scenario: str) -> tuple[Statement, ...]:
     return tuple(found)
 
 
+def _plainly_denied(text: str) -> str:
+    """Other ways of saying no, as a "not" after the verb or a "no" before the subject."""
+    text = re.sub(r"(?i)^neither (my \w+) nor I\b", r"no \1 or I", text)
+    text = re.sub(r"(?i)^none of (?:my|our|the) ", "no ", text)
+    text = re.sub(r"\bneither\b(.*)\bnor\b", r"not\1or", text)
+    return re.sub(r",? nor (?:am I |do I )?", " or ", text)
+
+
 def thing_in(text: str) -> str:
     """The first thing that a later "it" could mean."""
     found = (
@@ -104,7 +116,7 @@ def _clauses(whole: str) -> list[tuple[str, str]]:
     clauses: list[tuple[str, str]] = []
     breaks = (
         r"[;:] |,? (?:so|because|although|though|however|whereas|(?:after|when|as"
-        r"|since)(?= (?:I|we)\b)) |, (?=(?:I|we|my|our|it|he|she|they)\b)|(?<=\w), (?=not )"
+        r"|since)(?= (?:I|we)\b)) |, (?:and |but )?(?=(?:I|we|my|our|it|he|she|they)\b)|(?<=\w), (?=not )"
         r"|(?<=[a-z]) (?=(?:who|which) )"
     )
     for run in filter(None, (each.strip() for each in re.split(breaks, whole))):
@@ -157,6 +169,8 @@ def subject_of(claim: str) -> str:
     """Whom a claim is about: self, child, partner, another kind of person, or "thing"."""
     words = expand(claim).split()
     subject = re.findall(r"[a-z]+", " ".join(words[: verb_position(words) or 1]).lower())
+    if subject[:3] == ["the", "person", "i"]:
+        return "someone"
     people = [PEOPLE[word] for word in subject if word in PEOPLE]
     if "self" in people:
         return "self"

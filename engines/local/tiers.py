@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.quantities import Quantity
 from onlyif.core.questions import wanted_kinds
 from onlyif.core.quoting import Passage
-from onlyif.core.rules import Rule, join, negate
+from onlyif.core.rules import Rule, join, map_leaves, negate
 from onlyif.core.sentences import sentence_spans
 from onlyif.core.units import Unit, children_of
 from onlyif.engines.local.grammar.clauses import Clause, masked, part, split_conditions
@@ -65,12 +66,24 @@ def tier_sets(units: Sequence[Unit], question: str) -> list[list[Tier]]:
             home.append(tier) if home else rivals.append([tier])
         sets += rivals
     return [
-        tiers
+        [tier._replace(rule=tier.rule and map_leaves(tier.rule, _exactly)) for tier in tiers]
         for tiers in sets
         if len(tiers) > 1
         and any(tier.rule for tier in tiers)
         and sum(tier.rule is None for tier in tiers) < 2
     ]
+
+
+def _exactly(clause: Clause) -> Clause:
+    """Alone, "you have 1 spare room" holds of someone with two. Beside a tier for two, it does not."""
+    return replace(
+        clause,
+        text=re.sub(
+            r"^(You have) (?=(?:[0-9]+|one|two|three) (?!or |to |and |years?|months?|weeks?|days?))",
+            r"\1 exactly ",
+            clause.text,
+        ),
+    )
 
 
 def _with_exception(tiers: list[Tier], special: Tier) -> list[Tier]:
@@ -240,7 +253,8 @@ def _labelled(label: Passage, attribute: str) -> Rule[Clause] | None:
     elif attribute and not (names_people(label.text) and not figures):
         unit = re.search(r"\b(years|months|weeks|days|hours|miles|kg)\b", attribute.lower())
         bare_figure = figures and figures[0].kind == "number" and unit
-        text = f"your {attribute} is {words if figures else label.text}" + (
+        counted = "number of " * bool(unit and bare_figure and attribute.startswith(unit[1]))
+        text = f"your {counted}{attribute} is {words if figures else label.text}" + (
             f" {unit[1]}" if unit and bare_figure else ""
         )
     elif figures and figures[0].kind not in ("age", "number"):

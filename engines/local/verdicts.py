@@ -25,9 +25,11 @@ ENTAILED_IN_OTHER_WORDS = 0.93
 REFUTED = 0.8
 RELATED = 0.2
 CONSIDERED = 3
+_LABELLED = re.compile(r"\b(level|grade|band|tier|class|stage|plan) ([0-9]+)\b")
 # A person or thing has one of these at a time, so another value rules this one out.
 _SINGLE_VALUED = re.compile(
-    r"\b(?:(?:live|lives|living|resides?|based|born|resident|located|registered|studying) (?:in|at|on)"
+    r"\b(?:(?:live|lives|living|resides?|based|born|resident|located|registered|studying|working"
+    r"|work) (?:in|at|on)"
     r"|am on(?= .*\bplan\b)|am in(?= (?:the )?[A-Z]))\b",
     re.IGNORECASE,
 )
@@ -42,7 +44,10 @@ class Judge:
             return Finding(verdict="satisfied", because=inquiry.question)
         said = read_statements("\n".join([inquiry.scenario, *stated_in(inquiry.question)]))
         statements = [
-            each for each in said if not each.hedged or re.match(r"You (?:want|wish|plan|intend)", text)
+            each
+            for each in said
+            if not each.hedged
+            or re.match(r"You (?:want|wish|plan|intend|would like|are (?:planning|going|intending) to)", text)
         ]
         if thing := thing_in(first_person(text)):  # an "it" with nothing before it means what is asked about
             statements = [each.naming(thing) if each.needs_a_name else each for each in statements]
@@ -101,6 +106,9 @@ class Judge:
             dict.fromkeys(each.claim if is_negated(each.sentence) else each.sentence for each in statements)
         )
         figures = [{each.low for each in find_quantities(text)} for text in (claim, premise)]
+        labels = [dict(_LABELLED.findall(text.lower())) for text in (claim, premise)]
+        if any(labels[1].get(name, number) != number for name, number in labels[0].items()):
+            return False  # level 6 is not level 7
         if figures[0] and figures[1] and not figures[0] <= figures[1]:
             return False  # different figures are for code to compare, never the reader
         in_same_words = meaning(claim) - ORGANISATIONS <= meaning(statements[0].claim)
@@ -183,6 +191,8 @@ def renames(claim: str, told: str) -> bool:
 def _gives_rival_value(claim: str, told: str) -> bool:
     if " outside " in f"{claim} {told}" and meaning(claim) ^ meaning(told) == meaning("outside"):
         return True
+    if re.search(r"\bwork(?:ing)? (?:in|at|on) (?!(?:the )?[A-Z])", f"{claim} {told}"):
+        return False  # one may work both in a shop and at home
     if _SINGLE_VALUED.search(claim) and _SINGLE_VALUED.search(told):
         return bool(meaning(claim) & meaning(told))
     mine, theirs = (

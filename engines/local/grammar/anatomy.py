@@ -12,6 +12,8 @@ class Part(NamedTuple):
     passage: Passage
     stem: str = ""
     unless: bool = False
+    is_series: bool = False
+    """Kinds of people or things, of which one is enough even if "and" joins them."""
 
 
 @dataclass

@@ -4,7 +4,7 @@ import re
 
 from onlyif.core.quoting import Passage
 from onlyif.engines.local.grammar.anatomy import Anatomy, Part
-from onlyif.engines.local.grammar.clauses import masked, part
+from onlyif.engines.local.grammar.clauses import masked, members, part
 from onlyif.engines.local.grammar.lexicon import CUES, WORDS
 from onlyif.engines.local.grammar.wording import singular
 from onlyif.engines.local.grammar.words import (
@@ -20,13 +20,22 @@ from onlyif.engines.local.grammar.words import (
 
 _RELATIVE = re.compile(r",? (who|that|which|whose)(?= |:|$)", re.IGNORECASE)
 _OFFERED = re.compile(
-    r"\b(?:(?:available|open|limited|restricted|reserved|offered|paid|payable|given|granted|awarded|applies|apply|free"
-    r"|waived|provided|issued)(?: only| \w+ly)? (?:to|for)|(?:is|are)(?: only| not)? for)(?= |:|$)",
+    r"\b(?:(?:required|available|open|limited|restricted|reserved|offered|paid|payable|given|granted|awarded|applies|apply|free"
+    r"|waived|provided|issued)(?: only| \w+ly)? (?:to|for)|(?:is|are)(?: only| not| an? "
+    r"[^.,]{3,80}?)? for)(?= |:|$)",
     re.IGNORECASE,
 )
-_PROVIDES = re.compile(r"\b(?:provides?|offers?|gives?|pays?) [^,]{3,80}? (?:to|for)(?= )", re.IGNORECASE)
+_PROVIDES = re.compile(
+    r"\b(?:provides?|offers?|gives?|pays?|makes?) [^,]{3,160}? (?:to|for)(?= )|\b(?:helps|assists"
+    r"|supports)(?= )",
+    re.IGNORECASE,
+)
+_AIM = re.compile(r" to (?!the|an?)|(?<=s) (?:maintain|buy|pay|get|find|build|improve|meet|cover|start) ")
+_SERVES = re.compile(r"(?:can|may|will) (?:also )?(?:help|advise|tell|give|ask|refuse|charge) you")
 _INCLUDES = re.compile(
-    r"\b(?:includes?(?: things_like)?|covers?|(?:is|are) defined as|means)(?= )", re.IGNORECASE
+    r"\b(?:includes?(?: things_like)?|covers?|involves?|(?:is|are) defined as|means|be used (?:for"
+    r"|to))(?::|(?= ))",
+    re.IGNORECASE,
 )
 
 
@@ -37,7 +46,8 @@ def addressed(main: Passage) -> Anatomy | None:
         rest = part(main, offered.end())
         if not rest.text or names_people(rest.text) or _RELATIVE.search(rest.text):
             return Anatomy(text[: offered.end()], _described(rest))
-    if (start := _predicate_start(text)) and CUES["entitlement"].search(text[start:]):
+    start = _predicate_start(text)
+    if start and CUES["entitlement"].search(text[start:]) and not _SERVES.match(text, start):
         skip = re.match(r"(?i)(?:(?:however|but|also|generally),? )?(?:only )?", text)
         subject = part(main, skip.end() if skip else 0, start)
         is_a_kind = not re.search(
@@ -62,10 +72,28 @@ def addressed(main: Passage) -> Anatomy | None:
     ):
         return Anatomy(text[: relative.start()], [_relative_part(main, relative, "you")])
     if (includes := _INCLUDES.search(hidden)) and re.search(r", .*\b(?:and|or) ", hidden[includes.end() :]):
-        return Anatomy(text[: includes.end()], [Part(part(main, includes.end()), "it is")])
-    if (purpose := _PROVIDES.search(hidden)) and names_people(part(main, purpose.end()).text):
-        return Anatomy(text[: purpose.end()], _described(part(main, purpose.end())))
+        return Anatomy(text[: includes.end()], [Part(part(main, includes.end()), "it is", is_series=True)])
+    if provides := _PROVIDES.search(hidden):
+        for joint in [provides, *re.compile(r" (?:to|for)(?= )").finditer(hidden, provides.end())]:
+            whom = part(main, joint.end())
+            aim = _AIM.search(whom.text)
+            whom = (
+                part(whom, 0, aim.start()) if aim and not _RELATIVE.search(whom.text[: aim.start()]) else whom
+            )
+            if names_people(whom.text):
+                return Anatomy(text[: joint.end()], _described(whom))
     return None
+
+
+def bound_by(main: Passage) -> list[Part]:
+    """Whom a duty binds, in "riders under 18 must wear a helmet"."""
+    subject = re.match(
+        r"(?i)(?:all |any |every )?(?:[\w-]+ ){1,3}(?:under|over|aged|with) [^,]+?(?=,| must| shall)",
+        main.text,
+    )
+    if subject is None or not names_people(subject[0]) or CUES["must"].search(subject[0]):
+        return []
+    return _described(part(main, 0, subject.end()))[-1:]
 
 
 def _is_ruled_on(subject: str, predicate: str) -> bool:
@@ -92,6 +120,8 @@ def _predicate_start(text: str) -> int | None:
     position = verb_position(plain)
     if not plain or bare(plain[0]) in ("you", "we", "it", "they", "there", "this"):
         return None
+    if position is None and relative is None:  # a long series of kinds of people
+        position = next((n for n, word in enumerate(plain) if n and word in ("are", "can", "may")), None)
     if relative is not None and (position is None or position > relative):
         skip = relative + (4 if plain[relative] == "whose" else 3)
         finite = (
@@ -112,6 +142,8 @@ def _described(phrase: Passage) -> list[Part]:
     subject = "you" if names_people(phrase.text) else "it"
     be = "you are" if subject == "you" else "it is"
     relative = _RELATIVE.search(masked(phrase.text))
+    if not relative and len(kinds := members(phrase)) > 1 and all(names_people(each.text) for each in kinds):
+        return [Part(phrase, be, is_series=True)]
     head = part(phrase, 0, relative.start()) if relative else phrase
     is_one_thing = subject == "it" and len(head.text.split()) == 1
     named = re.sub(r"^an? ", "your ", singular(head.text)) if is_one_thing else subject
@@ -133,7 +165,8 @@ def _described(phrase: Passage) -> list[Part]:
         head = noun
     words = head.text.split()
     goes_without_saying = all(
-        is_addressee(word) or (word in ("of", "children") and parts) for word in map(str.lower, words)
+        is_addressee(word) or word in WORDS["bodies"] or (word in ("of", "children") and parts)
+        for word in map(str.lower, words)
     )
     if (
         words

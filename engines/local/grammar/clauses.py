@@ -21,6 +21,7 @@ from onlyif.engines.local.grammar.words import (
     is_participle,
     lemma,
     meaning,
+    names_people,
     opens_with_verb,
     verb_position,
 )
@@ -31,7 +32,8 @@ _JOINT = re.compile(
 _ASIDE = re.compile(
     rf"\([^()]*\)|(?:,| [-–—])? (?:{CUES['example'].pattern}|even (?:if|though|when)|whether|regardless"
     rf"|because the)\b.*|, which .*"
-    r"| [-–—] .*|\b(?:he or she|his or her|you (?:or|and) your \w+|one or more"
+    r"| [-–—] (?!(?:but )?(?:as long as|provided|unless|only if)\b).*|\b(?:he or she|his or her"
+    r"|you (?:or|and) your \w+|one or more"
     r"|terms and conditions|on or \w+)",
     re.IGNORECASE,
 )
@@ -73,6 +75,26 @@ def split_conditions(
     return _combine(joints, rules, passage.text)
 
 
+def members(series: Passage) -> list[Passage]:
+    """Each of "A, B and C". Where there are commas, only the last "and" parts them."""
+    hidden = masked(series.text)
+    joints = list(re.finditer(r"[,;] (?:and |or |and/or )?", hidden))
+    last = re.compile(r" (?:and|or|and/or) ").search(hidden, joints[-1].end() if joints else 0)
+    joints += [last] if last and not (joints and len(joints[-1][0]) > 2) else []
+    starts, ends = [0, *(each.end() for each in joints)], [*(each.start() for each in joints), None]
+    return [
+        member for start, end in zip(starts, ends, strict=True) if (member := part(series, start, end)).text
+    ]
+
+
+def any_member(series: Passage, stem: str) -> Rule[Clause]:
+    def wording(member: Passage) -> str:
+        words = re.sub(r"(?i)^(?:all|most|other) ", "", member.text)
+        return f"{stem} {singular(words) if stem == 'you are' else lower_first(words)}"
+
+    return join("or", [Clause(sentence(wording(each)), each) for each in members(series) or [series]])
+
+
 def one_condition(passage: Passage, stem: str = "", *, topic: str = "") -> Rule[Clause]:
     """An entry of a list is kept whole, as its author set it; `verify` looks inside."""
     text = complete(stem, passage.text)
@@ -104,6 +126,13 @@ def complete(stem: str, fragment: str) -> str:
         words.append("are" if bare(words[-1]) in ("you", "they") else "is")
     elif position is not None and bare(fragment.split()[0]) in AUXILIARIES and bare(words[-1]) in BE:
         words = words[:position]
+    if (
+        words == ["you", "are"]
+        and fragment.islower()
+        and names_people(fragment)
+        and re.fullmatch(r"\w+[^s]", fragment)
+    ):
+        fragment = fragment if fragment.endswith(("staff", "people", "men", "ren", "one")) else f"{fragment}s"
     return f"{' '.join(words)} {singular(fragment) if bare(words[-1]) in BE else lower_first(fragment)}"
 
 

@@ -31,6 +31,7 @@ from onlyif.engines.local.grammar.words import (
 )
 
 REQUIREMENTS = re.compile(r"(?i)\b(?:meet|satisfy|fulfill?)\b.*\b(?:requirements|criteria|conditions)\b")
+_INSTANCES = re.compile(r"(?i)\b(?:(?:can|may|might) [^.]+ because|such as|things like|for example)\W*$")
 _DANGLING = (
     WORDS["prepositions"] | WORDS["determiners"] | WORDS["adverbs"] | {"and", "or", "not", "you", "who"}
 )
@@ -99,6 +100,7 @@ class Lists:
     def rule(self, lead_in: Passage, stem: str, frame: Frame, default: str | None = None) -> Rule[Clause]:
         items = self.under(lead_in.unit)
         entries = [first_sentence(item).text for item in items]
+        default = "or" if _INSTANCES.search(lead_in.unit.text) and not frame.necessary else default
         default = default or sense(entries, stem, frame.outcome, necessary=frame.necessary)
         rules = [self._of_item(item, stem, frame) for item in items]
         return combine(rules, [self._with_connector(item) for item in items], lead_in.text, default=default)

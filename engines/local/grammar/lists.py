@@ -27,11 +27,12 @@ POINTER = re.compile(
     rf"(?:\b(?:meets?|satisf(?:y|ies)|fulfill?s?|pass(?:es)?) )?"
     rf"(?:\b(?P<amount>all|both|each|every(?: one)?|any(?: one)?|either|none|neither|(?:at least |any "
     rf"|a minimum of )?{NUMBER}(?: or more)?)"
-    rf"(?: (?:out )?of(?: {_THESE}| the| (?=:|$)|$)| (?={_NOUN}))|\b{_THESE})"
+    rf"(?: (?:out )?of(?: {_THESE}| the| (?=:|$)|$)| (?={_NOUN})| the following)|\b{_THESE})"
     rf"(?: ?{NUMBER})?(?: ?(?:\w+ )?{_NOUN})?(?: (?:listed )?below)?"
     r"(?: (?:must |to )?(?:appl(?:y|ies)(?: to you)?|(?:is|are|be) (?:true|met|satisfied)|holds?))?",
     re.IGNORECASE,
 )
+_OCCASION = re.compile(r"(?:when(?:ever)?|during|because) ", re.IGNORECASE)
 _CONNECTOR = re.compile(r"[,;]? \b(and/or|or|and)[,.]?$|^(and/or|or|and)\b", re.IGNORECASE)
 
 
@@ -91,6 +92,8 @@ def sense(entries: Sequence[str], stem: str, outcome: str, *, necessary: bool) -
     last = bare((expand(stem).split() or [""])[-1])
     fragments = not any(is_clause(entry) or opens_with_verb(entry) for entry in entries)
     if is_negated(stem) or (fragments and last in WORDS["prepositions"]):
+        return "or"
+    if 2 * sum(bool(_OCCASION.match(entry)) for entry in entries) > len(entries):
         return "or"
     hurdles = [_hurdle(entry) for entry in entries]
     kinds = set(hurdles) - {None}

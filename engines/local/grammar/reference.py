@@ -4,7 +4,7 @@ import re
 
 from onlyif.core.figures import find_quantities
 from onlyif.engines.local.grammar.lexicon import WORDS
-from onlyif.engines.local.grammar.wording import lower_first
+from onlyif.engines.local.grammar.wording import lower_first, third_person
 from onlyif.engines.local.grammar.words import bare, expand, is_addressee, person_in, verb_position
 
 _PHRASE_ENDS = "|".join(sorted(WORDS["prepositions"] | {"and", "or", "you", "that", "back", "free", "if"}))
@@ -34,10 +34,16 @@ def resolve(text: str, topic: str, earlier: str) -> str:
         kinds = {"date": ("date",), "age": ("age", "number")}.get(back[1], ("money",))
         named = [earlier[slice(*each.figure)] for each in figures if each.kind in kinds and each.bounded]
         text = text.replace(back[0], named[-1]) if named else text
+    if named := re.findall(
+        r"\b(?:[Ii]f|[Ww]hen|for) (your (?:child|partner|spouse|wife|husband))\b", earlier
+    ):
+        topic = named[-1] if re.match(r"(?i)(?:they|he|she) ", text) else topic
     if person_in(topic) not in (None, "self"):
         plain = {"are": "is", "were": "was", "have": "has", "do": "does"}
         return re.sub(
-            r"(?i)^(?:they|he|she) (\w+)", lambda found: f"{topic} {plain.get(found[1], found[1])}", text
+            r"(?i)^(?:they|he|she) (\w+)",
+            lambda found: f"{topic} {plain.get(found[1]) or third_person(found[1])}",
+            text,
         )
     if re.match(r"[Ii]ts? ", text):
         topic = subject_thing(earlier) or topic

@@ -5,7 +5,7 @@ import re
 from onlyif.core.figures import find_quantities
 from onlyif.core.quoting import Passage
 from onlyif.engines.local.grammar.anatomy import Anatomy, Part
-from onlyif.engines.local.grammar.audience import addressed
+from onlyif.engines.local.grammar.audience import addressed, bound_by
 from onlyif.engines.local.grammar.clauses import masked, part
 from onlyif.engines.local.grammar.lexicon import CUES
 from onlyif.engines.local.grammar.words import (
@@ -18,7 +18,9 @@ from onlyif.engines.local.grammar.words import (
 )
 
 _ASKS_WHETHER = re.compile(
-    r"\b(?:check|see|know|ask|out|sure|decide|tell you|confirm|determine|as|even|wonder) $", re.I
+    r"\b(?:check|see|know|ask|(?:find|finds|found|work) out|sure|decide|tell you|confirm|determine"
+    r"|as|even|wonder) $",
+    re.I,
 )
 _PURPOSE = re.compile(
     r"(?:in order |for [^,]{1,60}? )?to (?P<verb>\w+)|for (?=[^,]+,)|before (?:you|they) can", re.I
@@ -36,7 +38,8 @@ def dissect(passage: Passage) -> Anatomy:
     main, parts = _cut_at_cues(passage)
     anatomy = _purpose(main) or addressed(main) or Anatomy(main.text)
     if not anatomy.necessary and _has_must(main.text):
-        anatomy.demand = Part(main)
+        bound = bound_by(main)
+        anatomy.demand, anatomy.parts = Part(main), anatomy.parts or bound
         if use := _NEEDED_TO.search(
             main.text
         ):  # "you need a licence to sell seeds" binds those who sell them
@@ -44,6 +47,8 @@ def dissect(passage: Passage) -> Anatomy:
             parts.append(Part(part(main, use.end()), "you"))
     elif deadline := _deadline(main):
         parts.append(deadline)
+    if parts:  # in "a student may resit if ...", the student is whom the rule addresses
+        anatomy.parts = [each for each in anatomy.parts if each.passage.text.lower() != "student"]
     anatomy.parts = sorted(anatomy.parts + parts, key=lambda each: each.passage.start)
     cue_is_only = re.search(r"\bonly (?:if|when|where)\b", passage.text, re.IGNORECASE)
     anatomy.necessary |= bool(anatomy.parts and (cue_is_only or _RESTRICTS.search(main.text)))
@@ -84,12 +89,22 @@ def _cues(text: str) -> list[tuple[int, int, str]]:
                 continue
             if kind == "weak":
                 names_the_act = re.match(r" you (?:apply|claim|make (?:a|your) claim)\b", after)
-                if any(other == "sufficient" for _, _, other in found) or names_the_act:
+                if names_the_act or _is_inside_a_condition(text, cue.start(), found):
                     continue
                 if not (is_clause(after) or after.strip(" :") in ("", "you") or "following" in after):
                     continue
             found.append((cue.start(), cue.end(), kind))
     return sorted(found)
+
+
+def _is_inside_a_condition(text: str, at: int, cues: list[tuple[int, int, str]]) -> bool:
+    """Only after the outcome of "If ..., you ..." does a "when" add to what an "if" has set."""
+    ifs = [(start, end) for start, end, kind in cues if kind == "sufficient"]
+    if len(ifs) != 1 or ifs[0][0] > 0:
+        return bool(ifs)
+    return not re.search(r", (?:then )?(?:you|they)\b", text[ifs[0][1] : at]) or not text.startswith(
+        "when", at
+    )
 
 
 def _cut_at_cues(passage: Passage) -> tuple[Passage, list[Part]]:
@@ -135,7 +150,8 @@ def _main_clause_start(text: str, start: int, end: int, kind: str) -> int | None
         if not in_series and (is_clause(rest) or CUES["advice"].match(rest) or kind == "excepting"):
             return comma
     subjects = re.compile(
-        r"(?<!and)(?<! or)(?<!but)(?<!that) (?=(?:you|they|we|it)(?:['’]ll| (?:stop|get|pay|can|may"
+        r"(?<!and)(?<! or)(?<!but)(?<!that) (?=(?:you|they|we|it)(?:['’]ll|(?:['’]re| are) (?:not "
+        r")?(?:eligible|entitled|exempt)| (?:stop|get|pay|can|may"
         r"|must|will|should|might|could|need|do not|don|won)))"
     )
     if subject := subjects.search(text, start + 6, end):
@@ -146,7 +162,7 @@ def _main_clause_start(text: str, start: int, end: int, kind: str) -> int | None
 def _purpose(main: Passage) -> Anatomy | None:
     """Reads "To qualify, you must ..." and "You must ... to qualify"."""
     text = main.text
-    if not _has_must(text):
+    if not _has_must(text) or re.search(r"\bnot (?:have|need) to\b", expand(text)):
         return None
     if opening := _PURPOSE.match(text):
         must = CUES["must"].search(text, opening.end())

@@ -94,7 +94,8 @@ def as_fact(clause: str) -> str:
         for word in subject
         if bare(word) not in WORDS["determiners"] | WORDS["adverbs"] | {"all", "or"}
     ]
-    is_another = bare(subject[0]) == "your"  # "your employee" is not you
+    # "Your employee" is not you, nor is anyone who has died.
+    is_another = bare(subject[0]) == "your" or rest.startswith("died")
     if (
         nouns
         and not is_another
@@ -120,6 +121,7 @@ def as_fact(clause: str) -> str:
 
 
 def _indicative(phrase: str, plural: bool) -> str:
+    phrase = re.sub(r"^NOT ", "not ", phrase)
     negated = phrase.startswith("not ")
     verb, _, tail = phrase.removeprefix("not ").partition(" ")
     if verb == "be" or (verb == "have" and negated and is_participle(tail.partition(" ")[0])):
@@ -127,11 +129,11 @@ def _indicative(phrase: str, plural: bool) -> str:
         return f"{forms[not plural]} {'not ' * negated}{tail}"
     if negated:
         return f"{'do' if plural else 'does'} not {verb} {tail}"
-    return f"{verb if plural else _third_person(verb)} {tail}"
+    return f"{verb if plural else third_person(verb)} {tail}"
 
 
-def _third_person(verb: str) -> str:
-    if verb == "have" or not lemma(verb):
+def third_person(verb: str) -> str:
+    if verb == "have" or lemma(verb) != verb:
         return "has" if verb == "have" else verb
     return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s")
 
@@ -148,7 +150,7 @@ def affirmative(clause: str) -> tuple[str, bool]:
         return f"{re.sub(r'(?i)^no ', 'some ', plain)} {tail}", True
     forms = (
         (r"^do (?:not|never) ", ""),
-        (r"^does (?:not|never) (\w+)", lambda found: _third_person(found[1])),
+        (r"^does (?:not|never) (\w+)", lambda found: third_person(found[1])),
         (r"^never ", ""),
         (r"^(?:have |has )?fail(?:s|ed)? to ", ""),
         (

@@ -157,6 +157,9 @@ def person_in(text: str) -> str | None:
 def opposed(first: str, second: str) -> bool:
     """Whether the two texts use words that rule each other out."""
     used = [_forms(first), _forms(second)]
+    for one, other in (used, used[::-1]):
+        if any(f"un{word}" in other - one for word in one - other if len(word) > 3):
+            return True
     for sides in OPPOSITES:
         taken = [{n for n, side in enumerate(sides) if words.intersection(side)} for words in used]
         if taken[0] and taken[1] and not taken[0] & taken[1]:
@@ -182,7 +185,7 @@ def names_people(phrase: str) -> bool:
             if n and (word in _AFTER_HEAD or word[0] == "(" or _modifies(word, words[n - 1]))
         )
         head = bare(words[next(ends, len(words)) - 1]) if words else ""
-        if is_addressee(head) or {head, head.removesuffix("s")} & WORDS["roles"]:
+        if is_addressee(head) or {head, head.removesuffix("s")} & (WORDS["roles"] | WORDS["bodies"]):
             return True
         if re.search(r"\w{3}(?:[eo]rs|ees|ists|ants|ians|men)$", head) and head not in WORDS["things"]:
             return True
