@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import snowballstemmer
@@ -35,6 +36,10 @@ def content_words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     return [stem(word) for word in content_words(text)]
+
+
+def phrases(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(terms(text)))
 
 
 class BM25:

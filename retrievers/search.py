@@ -15,17 +15,23 @@ from onlyif.retrievers import ranker
 from onlyif.retrievers.chunks import make_chunks
 from onlyif.retrievers.embeddings import LocalEmbeddings
 from onlyif.retrievers.faiss_store import VectorStore
-from onlyif.retrievers.lexical import BM25
+from onlyif.retrievers.lexical import BM25, phrases
 from onlyif.retrievers.vector_cache import document_vectors
 
 WINDOW_WORDS = 170  # fits the 256 tokens of the smallest common embedding models
 SCENARIO_WEIGHT = 0.6
 LEXICAL_WEIGHT = 0.25
 SCENARIO_WORDS = 50
-RERANKED = 12
-RERANK_WEIGHT = 0.03
+RERANKED = 16
+RERANK_WEIGHT = 0.06
+PHRASE_WEIGHT = 0.3
+SCENARIO_PHRASES = 2
 SECTION_WEIGHT = 1.0
 OPENING_BONUS = 0.15
+PREVIOUS_WEIGHT = 0.15
+LATE_PENALTY = 0.1
+SHORT_GUIDE = 150
+"""In chunks."""
 KEPT_INDEXES = 4
 
 Scores = NDArray[np.float64]
@@ -38,11 +44,19 @@ def split_query(query: str) -> tuple[str, str]:
     return " ".join(questions), " ".join(part for part in parts if part not in questions)
 
 
+def _best_of(groups: NDArray[np.intp], scores: Scores) -> Scores:
+    """For each chunk, the best score in its group."""
+    best = np.full(groups.max() + 1, -np.inf)
+    np.maximum.at(best, groups, scores)
+    return best[groups]
+
+
 class Index:
     def __init__(self, units: Sequence[Unit], embeddings: Embeddings | None = None) -> None:
         self.chunks = make_chunks(units)
         self._embeddings = embeddings
         self._sections = np.unique([chunk.section for chunk in self.chunks], return_inverse=True)[1]
+        self._documents = np.array([chunk.units[0].document for chunk in self.chunks])
         self._bm25 = BM25([chunk.text for chunk in self.chunks])
         sections = [list(group) for _, group in groupby(self.chunks, key=lambda chunk: chunk.section)]
         self._section_bm25 = BM25(
@@ -72,18 +86,39 @@ class Index:
         scores = self._fused(question)
         if scenario.strip():  # scored apart, so that its length gives it no more say
             scores = scores + SCENARIO_WEIGHT * self._fused(scenario)
-        if self._embeddings is None:  # callers who bring embeddings are spared the download
-            top = np.argsort(-scores, kind="stable")[:RERANKED]
-            passages = [" ".join(self.chunks[number].text.split()[:WINDOW_WORDS]) for number in top]
-            query = " ".join([question, *scenario.split()[:SCENARIO_WORDS]])
-            logits = np.array(ranker.relevance(query, passages))
-            scores[top] += RERANK_WEIGHT * (logits - logits.min())
-        best_of_section = np.full(self._sections.max() + 1, -np.inf)
-        np.maximum.at(best_of_section, self._sections, scores)
-        scores += SECTION_WEIGHT * best_of_section[self._sections]
-        opens_section = np.diff(self._sections, prepend=-1) > 0
-        scores += OPENING_BONUS * opens_section  # a section's first paragraph usually states its rule
+        top, bonus = np.argsort(-scores, kind="stable")[:RERANKED], np.zeros(len(scores))
+        bonus[top] = self._second_look([self.chunks[number].text for number in top], question, scenario)
+        # That look is good at telling documents apart, and no help at telling apart the passages of one.
+        scores += _best_of(self._documents, bonus)
+        opens_document = np.diff(self._documents, prepend=-1) > 0
+        scores += PREVIOUS_WEIGHT * np.where(opens_document, scores, np.roll(scores, 1))  # text runs on
+        scores += SECTION_WEIGHT * _best_of(self._sections, scores) + self._priors()
         return [int(number) for number in np.argsort(-scores, kind="stable")]
+
+    def _priors(self) -> Scores:
+        """Rules tend to open their section, and to come early in a short guide."""
+        opens_section = np.diff(self._sections, prepend=-1) > 0
+        place = np.arange(len(self.chunks)) - np.searchsorted(self._documents, self._documents)
+        length = np.bincount(self._documents)[self._documents]
+        lateness = np.where(length > SHORT_GUIDE, np.log1p(SHORT_GUIDE / 10), np.log1p(place))
+        priors: Scores = OPENING_BONUS * opens_section - LATE_PENALTY * lateness
+        return priors
+
+    def _second_look(self, texts: list[str], question: str, scenario: str) -> Scores:
+        """A bonus for the best few, from shared phrases and the cross-encoder."""
+        asked, told = phrases(question), phrases(scenario)
+        shares = [
+            len(asked & own) / max(len(asked), 1) + min(len(told & own) / SCENARIO_PHRASES, 2)
+            for own in map(phrases, texts)
+        ]
+        bonus = PHRASE_WEIGHT * np.array(shares)
+        if self._embeddings is None:  # callers who bring embeddings are spared the download
+            query = " ".join([question, *scenario.split()[:SCENARIO_WORDS]])
+            logits = np.array(
+                ranker.relevance(query, [" ".join(text.split()[:WINDOW_WORDS]) for text in texts])
+            )
+            bonus += RERANK_WEIGHT * (logits - logits.min())
+        return bonus
 
     def _fused(self, query: str) -> Scores:
         dense = np.full(len(self.chunks), -1.0)

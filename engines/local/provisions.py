@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from onlyif.core.quoting import Passage
-from onlyif.core.rules import Rule, join, leaves, negate
+from onlyif.core.rules import Rule, join, leaves, map_leaves, negate
 from onlyif.core.sentences import sentence_spans
 from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.anatomy import Anatomy, Part
@@ -23,7 +23,7 @@ _RULES = re.compile(
 )
 _MAY_RULE = re.compile(
     r"(?i)\b(?:if|provided|long as|are|gets?|pays?|receives?|provides|offers|helps|includes?"
-    r"|involves?|is an?|is required|available|open to)\b"
+    r"|involves?|is an?|is required|does not|available|open to)\b"
 )
 _CONDITIONAL_HEADING = re.compile(r"(?:If|When) (?=your? |you['’])|(?=You['’]re |You are |Your \w+ is )")
 
@@ -99,10 +99,16 @@ def _independent_clauses(passage: Passage) -> list[Passage]:
     """The two provisions in "you can ... if ...; you cannot ... if ..."."""
     pieces, start = [], 0
     for joint in re.finditer(
-        r"; (?:however, |but )?|,? but (?!only|not|if)|, (?=otherwise\b)", masked(passage.text)
+        r"; (?:however, |but )?|,? but (?!only|not|if)|, (?=otherwise\b)|, and (?=if [^,]+, \w)",
+        masked(passage.text),
     ):
         rest = expand(passage.text[joint.end() :])
-        rules = re.match(r"(?:\w+ ){1,3}(?:can|may|must|will)\b", rest) or CUES["otherwise"].match(rest)
+        rules: object = re.match(r"(?:\w+ ){1,3}(?:can|may|must|will)\b", rest) or CUES["otherwise"].match(
+            rest
+        )
+        rules = rules or (
+            joint[0] == ", and " and not CUES["sufficient"].search(passage.text, 0, joint.start())
+        )
         if rules and not CUES["sufficient"].match(passage.text, start):
             pieces.append(part(passage, start, joint.start()))
             start = joint.end()
@@ -207,4 +213,10 @@ def _bare_list(provision: Provision, lists: Lists) -> Provision:
         texts
     )
     rule = lists.rule(lead_in, "you are" if people else "it is", Frame(provision.outcome), "or")
-    return replace(provision, rule=rule, enumerates=not people)
+    return replace(provision, rule=map_leaves(rule, _as_thing) if people else rule, enumerates=not people)
+
+
+def _as_thing(clause: Clause) -> Clause:
+    """In a list that is mostly of people, an entry such as "applications for review"."""
+    is_thing = re.match(r"\w+(?:tions|ments|ces|ims)\b", clause.passage.text)
+    return replace(clause, text=clause.text.replace("You are ", "It is ", 1)) if is_thing else clause

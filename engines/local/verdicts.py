@@ -213,13 +213,22 @@ def _in_order(claim: str, told: str) -> bool:
 def _by_label(claim: str, statements: Sequence[Statement]) -> list[tuple[bool, Statement]]:
     """Plan 2 is not Plan 1, and Band B is not Band C."""
     label = re.compile(r"\b([A-Za-z]{3,}) ([0-9]{1,2}|[A-HJ-Z])\.?$")
-    if not (wanted := label.search(claim)) or find_quantities(claim):
+    if find_quantities(claim):
         return []
     told = [
         (label.search(each.claim), each)
         for each in statements
         if each.affirmed and same_subject(claim, each.claim)
     ]
+    if not (wanted := label.search(claim)):
+        # Nor is it a plan that has a name in place of a number, unless the person says that name too.
+        said = meaning(" ".join(each.sentence for each in statements))
+        named = re.match(r"I am (?:on|in) an? (.+) (\w+)\.$", claim)
+        name, kind = named.groups() if named else ("", "")
+        if attribute := re.match(r"My (\w+)(?: type)? is (.+)", claim):
+            kind, name = attribute.groups()
+        is_unsaid = name[:1].isupper() and not meaning(name.split()[0]) & said
+        return [(False, each) for found, each in told if is_unsaid and found and found[1].lower() == kind]
     return [
         (found[2] == wanted[2], each)
         for found, each in told
