@@ -1,4 +1,6 @@
 import io
+import random
+import re
 import zipfile
 from pathlib import Path
 
@@ -268,3 +270,47 @@ def test_in_a_folder_an_unreadable_file_is_a_warning(tmp_path):
 def test_a_file_name_in_a_str_is_an_error(name):
     with pytest.raises(onlyif.InputError, match="Pass Path"):
         onlyif.ask(name, "Can I?")
+
+
+@pytest.mark.parametrize("name", ["policy.docx", "libreoffice.pdf", "chromium.pdf", "policy.html"])
+def test_a_damaged_file_is_read_or_refused_by_name(name, tmp_path):
+    rng, whole = random.Random(0), (Path(__file__).parent / "policy" / name).read_bytes()
+    for _ in range(40):
+        (tmp_path / name).write_bytes(
+            damaged_inside(whole, rng)
+            if name.endswith("docx") and rng.random() < 0.7
+            else damaged(whole, rng)
+        )
+        try:
+            outcome = read_file(tmp_path / name)
+        except onlyif.InputError as error:
+            outcome = str(error)
+        if isinstance(outcome, str):
+            assert name in outcome
+        else:
+            assert all(outcome.text[unit.start : unit.end] == unit.text for unit in outcome.units)
+
+
+def damaged(data, rng):
+    start = rng.randrange(len(data))
+    return (
+        data[:start]
+        + rng.choice([b"", b"-1", b"99999999999", rng.randbytes(3)])
+        + data[start + rng.choice([1, 3, 40, len(data)]) :]
+    )
+
+
+def damaged_inside(archive, rng):
+    """The archive stays sound, so that the damage reaches the XML."""
+    changed, target = io.BytesIO(), rng.choice(["word/document.xml", "word/numbering.xml", "word/styles.xml"])
+    with zipfile.ZipFile(io.BytesIO(archive)) as source, zipfile.ZipFile(changed, "w") as copy:
+        for part in source.namelist():
+            data = source.read(part)
+            if part == target:
+                data = re.sub(
+                    rb'(?<=w:val=")[^"]*',
+                    lambda value: rng.choice([value[0]] * 6 + [b"", b"-1", b"x", b"99999"]),
+                    data,
+                )
+            copy.writestr(part, data)
+    return changed.getvalue()

@@ -96,7 +96,9 @@ def conditions(*states):
 
 def test_a_false_rule_gives_the_opposite_answer():
     outcome = decide([Answer(text="yes", rule="c1 and c2")], conditions("contradicted", "not_mentioned"))
-    assert outcome.answers == [Answer(text="no", rule="not (c1 and c2)")]
+    assert outcome.answers == [
+        Answer(text="no", rule="not (c1 and c2)", by_refutation=True, why_not=[["c1"]])
+    ]
 
 
 def test_every_tier_refuted_gives_none():

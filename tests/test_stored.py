@@ -1,0 +1,40 @@
+"""What a release stored still opens. Files in `stored/` are never rewritten: a new format adds its own."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Command
+
+import onlyif
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_a_result():
+    result = onlyif.Result.model_validate_json((STORED / "result.v1.json").read_bytes())
+    assert result.what_if({"c1": False}).answers[0].why_not == [["c1"]]
+    assert str(result).startswith("Yes, only if you live in the zone.")
+
+
+def test_a_rule_file():
+    result = onlyif.ask(STORED / "permit.md", "Can I get a permit?", rule=STORED / "rule.v1.yaml")
+    assert (result.answers[0].missing, result.warnings) == (["c1", "c2"], [])
+
+
+@pytest.mark.parametrize("name", ["batch.v1.jsonl", "batch.v1.csv"])
+def test_a_batch_output(cli, tmp_path, name):
+    out = Path(shutil.copy(STORED / name, tmp_path))
+    assert "1 answered and 1 failed" in cli("batch", STORED / "rows.jsonl", "-o", out).stderr
+    assert out.read_bytes() == (STORED / name).read_bytes()
+
+
+def test_a_paused_interview():
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as connection:
+        connection.executescript((STORED / "checkpoint.v1.sql").read_text(encoding="utf-8"))
+        graph = onlyif.build_graph(checkpointer=SqliteSaver(connection))
+        result = graph.invoke(Command(resume="yes"), {"configurable": {"thread_id": "1"}})["result"]
+    assert (result["status"], result["answers"][0]["text"]) == ("answered", "yes")
