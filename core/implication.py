@@ -19,12 +19,12 @@ def implied(settled: Iterable[Condition], others: Sequence[Condition]) -> dict[s
         if source.verdict == "contradicted":
             # Its failing may be no figure at all: one who does not "work over 30 hours" may not work.
             ruled_out = [
-                name for name, (same, limit) in limits.items() if same == words and meets(limit, span)
+                name for name, (same, bound) in limits.items() if same == words and meets(bound, span)
             ]
             findings |= {name: {"verdict": "contradicted", "because": source.because} for name in ruled_out}
             continue
-        for name, (same, limit) in limits.items():
-            if same == words and (holds := meets(span, limit)) is not None:
+        for name, (same, bound) in limits.items():
+            if same == words and (holds := meets(span, bound)) is not None:
                 findings[name] = {
                     "verdict": "satisfied" if holds else "contradicted",
                     "because": source.because,

@@ -111,7 +111,7 @@ class Index:
             len(asked & own) / max(len(asked), 1) + min(len(told & own) / SCENARIO_PHRASES, 2)
             for own in map(phrases, texts)
         ]
-        bonus = PHRASE_WEIGHT * np.array(shares)
+        bonus: Scores = PHRASE_WEIGHT * np.array(shares)
         if self._embeddings is None:  # callers who bring embeddings are spared the download
             query = " ".join([question, *scenario.split()[:SCENARIO_WORDS]])
             logits = np.array(

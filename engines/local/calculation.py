@@ -8,6 +8,7 @@ from onlyif.core.arithmetic import Operation, compute, value_of
 from onlyif.core.quoting import find_words
 
 LONGEST_OPERAND = 8
+_PERIODS: dict[str, Operation] = {"years": "years", "months": "months", "days": "days"}
 _EARLIER = r"first|earlier|earliest|older|oldest|sooner"
 _LATER = r"last|later|latest|younger|youngest|newer|more recently|most recently|second"
 _MORE = r"more|larger|bigger|higher|longer|taller|greater|most"
@@ -45,15 +46,9 @@ def _plan(question: str) -> Plan | None:
     if found := match(
         r"how many (years|months|days)\b.*?\b(?:between|from) (.+?) (?:and|to|until) (.+)"
     ) or match(r"how many (years|months|days) (?:after|before) (.+?) (?:did|was|were) (.+)"):
-        unit: Operation = (
-            "years" if found[1].lower() == "years" else "months" if found[1].lower() == "months" else "days"
-        )
-        return Plan(unit, [f"When was {found[2]}?", f"When was {found[3]}?"])
+        return Plan(_PERIODS[found[1].lower()], [f"When was {found[2]}?", f"When was {found[3]}?"])
     if found := match(r"how many (years|months|days) did (.+) last"):
-        unit = (
-            "years" if found[1].lower() == "years" else "months" if found[1].lower() == "months" else "days"
-        )
-        return Plan(unit, [f"When did {found[2]} start?", f"When did {found[2]} end?"])
+        return Plan(_PERIODS[found[1].lower()], [f"When did {found[2]} start?", f"When did {found[2]} end?"])
     if found := match(
         r"how (many|much) (\w+ )?(?:more|fewer|less|longer|shorter|higher|lower|older) (.+?),? (?:than"
         r"|compared (?:to|with)) (.+)"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.questions import wanted_kinds
-from onlyif.core.quoting import Passage, find_words, locate
+from onlyif.core.quoting import Passage, find_words, locate, passage_of
 from onlyif.core.result import Answer
 from onlyif.core.rules import leaves
 from onlyif.core.units import Unit
@@ -56,7 +56,7 @@ def span_rules(
     ]
     drafts = []
     for candidate in candidates:
-        passage = _passage(candidate, units)
+        passage = passage_of(candidate.quote, units) if candidate.quote else None
         rule = next((tier.rule for tier in tiers if tier.value.quote() == candidate.quote), None)
         for provision in provisions if rule is None and passage else ():
             if (
@@ -101,16 +101,6 @@ def _with_its_unit(found: Passage) -> Passage:
         if start <= found.start and found.end <= end and quantity.kind != "date":
             return Passage(found.unit, start, end)
     return found
-
-
-def _passage(candidate: Answer, units: Sequence[Unit]) -> Passage | None:
-    quote = candidate.quote
-    homes = [
-        unit
-        for unit in units
-        if quote and unit.source == quote.source and unit.start <= quote.start < unit.end
-    ]
-    return locate(candidate.text, homes)
 
 
 def _head(entry: Passage) -> Passage:
