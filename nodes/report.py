@@ -1,8 +1,10 @@
 """Gathers the state into a `Result`."""
 
+import re
 import time
 from collections.abc import Sequence
 
+from onlyif.core.figures import find_quantities
 from onlyif.core.outcome import OPPOSITE, Outcome
 from onlyif.core.quoting import Passage, find_words
 from onlyif.core.result import Answer, Result, Route
@@ -14,6 +16,12 @@ from onlyif.nodes.state import Json, Setup, Work, conditions_of, evidence_of
 
 UNGROUNDED = "The model's answer has no evidence in the documents, so it is only given as provisional."
 NO_RULE = "No rule was found for this question. The answer is the model's reading of the evidence: check it."
+UNREAD_LIMIT = (
+    "The quoted sentence may limit this answer in a way that was not read as a condition: check it."
+)
+_LIMITING = re.compile(
+    r"(?i)\b(?:only|if|unless|when|once|while|until|except|provided|subject to|discretion)\b"
+)
 
 
 def report(state: Work, setup: Setup) -> Json:
@@ -35,6 +43,8 @@ def report(state: Work, setup: Setup) -> Json:
     ] * is_guess
     if setup.method == "auto" and state["outcome"] is None and any(each.text in OPPOSITE for each in answers):
         warnings.append(NO_RULE)
+    elif setup.method in ("auto", "conditions") and any(map(_may_be_limited, answers)):
+        warnings.append(UNREAD_LIMIT)
     result = Result(
         question=state["request"]["question"],
         method=setup.method,
@@ -52,6 +62,11 @@ def report(state: Work, setup: Setup) -> Json:
         warnings=list(dict.fromkeys(warnings)),
     )
     return {"result": result.model_dump(mode="json")}
+
+
+def _may_be_limited(answer: Answer) -> bool:
+    words = answer.quote.text if answer.quote and answer.text == "yes" and not answer.rule else ""
+    return bool(_LIMITING.search(words)) or any(each.bounded for each in find_quantities(words))
 
 
 def _support(answer: str, evidence: Sequence[Passage]) -> Quote | None:

@@ -1,13 +1,15 @@
 """Matches facts given in free text to the conditions that they speak of."""
 
+import re
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 
 from onlyif.core.figures import find_quantities
 from onlyif.core.result import Condition
 from onlyif.core.rules import leaves
 from onlyif.engines.local.claims import claims_in, value_of
 from onlyif.engines.local.grammar.wording import affirmative, first_person
-from onlyif.engines.local.grammar.words import GENERIC, meaning, opposed
+from onlyif.engines.local.grammar.words import GENERIC, lemma, meaning, opposed
 from onlyif.engines.local.measures import compare_figures, requirement_in
 from onlyif.engines.local.statements import Statement, fact_statement, subject_of
 from onlyif.engines.local.verdicts import Judge, renames
@@ -17,24 +19,33 @@ from onlyif.retrievers.embeddings import similarity
 RESTATES = 0.58
 RESTATES_IN_ITS_WORDS = 0.35
 """For a fact that is worded from the rule's own section, and so is surely about some part of it."""
+VERBATIM = 0.8
+RESTATES_AGAIN = 0.72
+"""For a condition that another fact gives almost word for word."""
+SAME_WORD = 0.7
 OWN_WORDS = 0.75
 TIE = 0.02
+_LIMITS = meaning("more less least most over under")
 
 Target = tuple[str, str | None]
 """A condition's id, and one claim within it, or None for the whole."""
 
 
 def link_facts(facts: Mapping[str, bool], conditions: Sequence[Condition], judge: Judge) -> list[FactLink]:
-    """Each fact is read alone, so their order cannot matter."""
+    """Nothing here depends on the order of the facts."""
     targets: dict[Target, str] = {}
     for condition in conditions:
         rule = claims_in(condition.text)
         targets |= {(condition.id, claim): claim for claim in leaves(rule)}
         targets |= {} if isinstance(rule, str) else {(condition.id, None): first_person(condition.text)}
     section = meaning(" ".join(f"{each.context} {each.text}" for each in conditions)) | GENERIC
-    said = {
-        fact: _read(fact_statement(fact, value), targets, section, judge) for fact, value in facts.items()
+    statements = {fact: fact_statement(fact, value) for fact, value in facts.items()}
+    spoken_for = {
+        target
+        for target, claim in targets.items()
+        if any(_likeness(claim, each) >= VERBATIM for each in statements.values())
     }
+    said = {fact: _read(each, targets, spoken_for, section, judge) for fact, each in statements.items()}
     links = []
     for condition in conditions:
         own = {
@@ -60,11 +71,16 @@ def link_facts(facts: Mapping[str, bool], conditions: Sequence[Condition], judge
 
 
 def _read(
-    statement: Statement, targets: Mapping[Target, str], section: frozenset[str], judge: Judge
+    statement: Statement,
+    targets: Mapping[Target, str],
+    spoken_for: set[Target],
+    section: frozenset[str],
+    judge: Judge,
 ) -> dict[Target, bool | None]:
     scores = {target: _likeness(claim, statement) for target, claim in targets.items()}
     best, found = max(scores.values()), dict[Target, bool | None]()
     told = meaning(statement.claim)
+    named = {each for each in told - GENERIC - _LIMITS if each.isalpha()}
     needed = RESTATES_IN_ITS_WORDS if len(told & section) >= OWN_WORDS * len(told) else RESTATES
     # A fact that fits several conditions equally well speaks only of what they share.
     is_vague = len({name for (name, _), score in scores.items() if score >= best - TIE}) > 1
@@ -84,12 +100,31 @@ def _read(
                 if statement.affirmed
                 else len(told - GENERIC) > 1 and told <= meaning(claim)
             )
-        is_best = scores[target] >= max(needed, best - TIE)
+        least = max(RESTATES_AGAIN if target in spoken_for else needed, best - TIE)
+        is_best = scores[target] >= least and not _swaps_a_word(claim, statement.claim, section)
+        # A figure given for one kind of leave says nothing of another kind.
+        is_of_another = best >= RESTATES and scores[target] < best - TIE and named - meaning(claim)
         if contained or (is_best and not (is_vague and statement.affirmed and meaning(claim) - told)):
             found[target] = _restated(claim, statement)
-        elif target[1] and (best < needed or find_quantities(claim) or opposed(claim, statement.claim)):
+        elif target[1] and (
+            best < needed or (find_quantities(claim) and not is_of_another) or opposed(claim, statement.claim)
+        ):
             found |= {target: decided[0]} if (decided := judge.decide(claim, [statement])) else {}
     return found
+
+
+def _swaps_a_word(claim: str, told: str, section: frozenset[str]) -> bool:
+    """A full-time teacher is not a full-time student, however alike the sentences are."""
+    mine, theirs = (
+        [word for word in re.findall(r"[a-z]+", one.lower()) if meaning(word) - meaning(other) - GENERIC]
+        for one, other in ((claim, told), (told, claim))
+    )
+    if len(mine) != 1 or len(theirs) != 1 or meaning(theirs[0]) <= section or opposed(claim, told):
+        return False
+    if lemma(mine[0]) and lemma(theirs[0]):
+        return False  # verbs have too many synonyms to tell
+    is_misspelt = SequenceMatcher(None, mine[0], theirs[0]).ratio() >= SAME_WORD
+    return not is_misspelt and not find_quantities(told) and similarity(mine[0], theirs[0]) < SAME_WORD
 
 
 def _likeness(claim: str, statement: Statement) -> float:

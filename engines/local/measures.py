@@ -64,6 +64,8 @@ def requirement_in(claim: str) -> list[Quantity]:
     bounded = [each for each in found if each.bounded]
     if bounded:
         return bounded
+    if re.search(r"\b(?:turn(?:s|ed)?|reach(?:es|ed)?) (?:the )?(?:age )?(?:of )?[0-9]", claim):
+        return [replace(each, kind="age" if each.kind == "number" else each.kind).or_more() for each in found]
     had = re.search(r"\b(?:have|has|had|for|completed?|gave|give)\b(?! exactly)", claim)
     return [each.or_more() if had and each.kind in ("duration", "count") else each for each in found]
 

@@ -23,7 +23,9 @@ _RULES = re.compile(
 )
 _MAY_RULE = re.compile(
     r"(?i)\b(?:if|provided|long as|are|gets?|pays?|receives?|provides|offers|helps|includes?"
-    r"|involves?|is an?|is required|does not|available|open to)\b"
+    r"|involves?|gives?|is an?|is required|does not|available|open to|requires?"
+    r"|(?:min|max)imum age|free|is not?|is barred|is needed|applies"
+    r"|needs?|covers?|limit(?:ed to)?|is (?:valid )?for)\b"
 )
 _CONDITIONAL_HEADING = re.compile(r"(?:If|When) (?=your? |you['’])|(?=You['’]re |You are |Your \w+ is )")
 
@@ -67,7 +69,8 @@ def _is_narrative(provision: Provision) -> bool:
         return True  # it does not say which
     if provision.entries or _RULES.search(text):
         return False
-    return bool(re.search(r"\b(?:was|were|had)\b", provision.outcome)) or not _MAY_RULE.search(text)
+    is_past = bool(re.search(r"\b(?:was|were|had)\b", provision.outcome))
+    return is_past or not (provision.necessary or _MAY_RULE.search(text))
 
 
 def _under_heading(heading: Unit | None, provision: Provision) -> Provision:
@@ -99,7 +102,8 @@ def _independent_clauses(passage: Passage) -> list[Passage]:
     """The two provisions in "you can ... if ...; you cannot ... if ..."."""
     pieces, start = [], 0
     for joint in re.finditer(
-        r"; (?:however, |but )?|,? but (?!only|not|if)|, (?=otherwise\b)|, and (?=if [^,]+, \w)",
+        r"; (?:however, |but )?|,? but (?!only|not|if)|, (?=otherwise\b)|, and (?=if [^,]+, \w)"
+        r"|,? (?:and|or) (?=(?:up to )?\S*[0-9]\S* (?:\w+ ){0,2}if )",
         masked(passage.text),
     ):
         rest = expand(passage.text[joint.end() :])
@@ -109,7 +113,9 @@ def _independent_clauses(passage: Passage) -> list[Passage]:
         rules = rules or (
             joint[0] == ", and " and not CUES["sufficient"].search(passage.text, 0, joint.start())
         )
-        if rules and not CUES["sufficient"].match(passage.text, start):
+        # "£50 if you are late and £200 if you lose it"
+        is_another_sum = re.match(r"(?:up to )?[£$€]", rest) and " if " in passage.text[start : joint.start()]
+        if (rules or is_another_sum) and not CUES["sufficient"].match(passage.text, start):
             pieces.append(part(passage, start, joint.start()))
             start = joint.end()
     return [*pieces, part(passage, start)] if pieces else [passage]
@@ -126,7 +132,7 @@ def _of_sentence(passage: Passage) -> Provision:
         anatomy.outcome,
         rule=join("and", rules) if rules else None,
         necessary=anatomy.necessary,
-        demand=split_conditions(anatomy.demand.passage) if anatomy.demand else None,
+        demand=split_conditions(anatomy.demand.passage, anatomy.demand.stem) if anatomy.demand else None,
         enumerates=any(each.stem == "it is" and not each.unless for each in parts),
     )
 
@@ -143,12 +149,30 @@ def _of_list(lead_in: Passage, lists: Lists) -> Iterator[Provision]:
     introduces = is_heading or pointer_in(lead_in.text) or lead_in.text[-1] not in ".!?"
     stand_alone = not introduces or sum(map(_states_a_rule, items)) * 2 > len(items)
     if not stand_alone:
-        yield _with_list(lead_in, lists)
+        yield from _each_with_its_own_condition(_with_list(lead_in, lists))
     elif not is_heading:
         yield _of_sentence(lead_in)
     for item in items:
         if stand_alone or not lists.under(item):
             yield from _of_unit(item, lists, skip=0 if stand_alone else 1)
+
+
+def _each_with_its_own_condition(provision: Provision) -> list[Provision]:
+    """Under "If you are a member you stop paying:", each fee may have a "when" of its own."""
+    lead, listed = provision.rule, "; ".join(each.text for each in provision.entries)
+    own = [_of_sentence(entry) for entry in provision.entries]
+    if lead is None or not provision.outcome.endswith(listed) or not all(each.rule for each in own):
+        return [provision]
+    return [
+        replace(
+            provision,
+            outcome=provision.outcome.removesuffix(listed) + each.outcome,
+            rule=join("and", [lead, each.rule]),
+            entries=(each.passage,),
+        )
+        for each in own
+        if each.rule is not None
+    ]
 
 
 def _states_a_rule(item: Unit) -> bool:

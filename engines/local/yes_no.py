@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from onlyif.core.quoting import Passage
-from onlyif.core.rules import Group, Rule, join, leaves, negate
+from onlyif.core.rules import Group, Rule, join, leaves, map_leaves, negate
 from onlyif.engines.local.claims import names_entry
 from onlyif.engines.local.grammar.clauses import Clause
-from onlyif.engines.local.grammar.lexicon import CUES
+from onlyif.engines.local.grammar.lexicon import CUES, PEOPLE
+from onlyif.engines.local.grammar.wording import said_of
 from onlyif.engines.local.grammar.words import is_negated, lemma
 from onlyif.engines.local.polarity import asks_of_a_duty, says_yes
 from onlyif.engines.local.provisions import Provision
@@ -42,6 +44,7 @@ def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
         sorted(relevant, key=lambda each: (each.passage.unit.id, each.passage.start)),
     )
     found = [ruling for each in in_order if (ruling := _ruling(each, question, alone=len(provisions) == 1))]
+    found = [_about_whom_is_asked(each, question) for each in found]
     rulings = _bearing(found, question, several=spans_sections(provisions))
     is_requirement = any(each.provision is anchor for each in rulings)
     if not (anchor.rule or anchor.entries or is_requirement) and states_it(anchor, question):
@@ -63,6 +66,20 @@ def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
         )
         lead = offered or any(each.yes for each in rulings)
     return Draft("yes" if lead else "no", _assemble(rulings, lead), rulings[0].provision.passage)
+
+
+def _about_whom_is_asked(ruling: _Ruling, question: str) -> _Ruling:
+    """Asked "can my son ...?", a rule for "children under 5" is about him. One that says "you" is not."""
+    asked = re.match(r"\w+ (?:my|our) (?:\w+[ -]year[ -]old )?([a-z]+) (?!and |or )", question)
+    if (
+        not asked
+        or PEOPLE.get(asked[1], "self") == "self"
+        or re.search(r"(?i)\byour?\b", ruling.provision.text)
+    ):
+        return ruling
+    return ruling._replace(
+        rule=map_leaves(ruling.rule, lambda clause: replace(clause, text=said_of(asked[1], clause.text)))
+    )
 
 
 def _bearing(rulings: list[_Ruling], question: str, *, several: bool) -> list[_Ruling]:
@@ -108,9 +125,9 @@ def _ruling(provision: Provision, question: str, *, alone: bool) -> _Ruling | No
     if rule is None:
         return None
     yes = says_yes(provision.outcome, question)
-    only_unless = (
-        isinstance(rule, Group) and rule.operator == "not" and CUES["unless"].search(provision.passage.text)
-    )
+    text = provision.passage.text
+    says_unless = CUES["unless"].search(text) or re.search(r"(?i)\b(?:without|before \w+ing)\b", text)
+    only_unless = isinstance(rule, Group) and rule.operator == "not" and says_unless
     if (
         only_unless
         and is_negated(provision.outcome)

@@ -79,7 +79,7 @@ def members(series: Passage) -> list[Passage]:
     """Each of "A, B and C". Where there are commas, only the last "and" parts them."""
     hidden = masked(series.text)
     joints = list(re.finditer(r"[,;] (?:and |or |and/or )?", hidden))
-    last = re.compile(r" (?:and|or|and/or) ").search(hidden, joints[-1].end() if joints else 0)
+    last = re.compile(r" (?:and|n?or|and/or) ").search(hidden, joints[-1].end() if joints else 0)
     joints += [last] if last and not (joints and len(joints[-1][0]) > 2) else []
     starts, ends = [0, *(each.end() for each in joints)], [*(each.start() for each in joints), None]
     return [
@@ -90,6 +90,8 @@ def members(series: Passage) -> list[Passage]:
 def any_member(series: Passage, stem: str) -> Rule[Clause]:
     def wording(member: Passage) -> str:
         words = re.sub(r"(?i)^(?:all|most|other) ", "", member.text)
+        if stem == "you are" and (described := re.match(r"(?i)(?:people|those) (who|with) (.+)", words)):
+            return f"you {'have ' * (described[1] == 'with')}{described[2]}"
         return f"{stem} {singular(words) if stem == 'you are' else lower_first(words)}"
 
     return join("or", [Clause(sentence(wording(each)), each) for each in members(series) or [series]])
@@ -104,7 +106,12 @@ def one_condition(passage: Passage, stem: str = "", *, topic: str = "") -> Rule[
 
 
 def _clause(passage: Passage, text: str, topic: str) -> Rule[Clause]:
-    text, negated = affirmative(as_fact(resolve(expand(text), topic, passage.unit.text[: passage.start])))
+    before = passage.unit.text[: passage.start]
+    text = re.sub(r"(?i)(?<=are )(over|under)-([0-9]+)s\b", lambda age: f"{age[1].lower()} {age[2]}", text)
+    if re.search(r"(?i)\b(?:until|once|when) $", before):  # an age that is reached, and then kept
+        text = re.sub(r"^your ([0-9]+)\w\w birthday$", r"you are \1", text)
+        text = re.sub(r"(?:(?<=are )|(?<=is )|(?<=['’]re ))[0-9]+$", r"\g<0> or over", text)
+    text, negated = affirmative(as_fact(resolve(expand(text), topic, before)))
     clause = Clause(sentence(re.sub(r" either\b| because the .*", "", text)), passage)
     return negate(clause) if negated else clause
 
@@ -112,7 +119,10 @@ def _clause(passage: Passage, text: str, topic: str) -> Rule[Clause]:
 def complete(stem: str, fragment: str) -> str:
     """A whole clause from a list's stem and one of its entries."""
     fragment = re.sub(r"(?i)^(?:either|both|if|that|when|whenever|where|who) ", "", fragment)
-    if is_clause(fragment) and (
+    opening = (
+        re.split(r"(?<=\w{4}) or (?=your? )", fragment)[0] if fragment[:1].islower() and stem else fragment
+    )
+    if is_clause(opening if len(opening.split()) < 4 and not opening.startswith("you") else fragment) and (
         len(stem.split()) < 4 or bare(fragment.split()[0]) in ("you", "they", "your")
     ):
         return lower_first(fragment)
@@ -122,7 +132,9 @@ def complete(stem: str, fragment: str) -> str:
     if len(words) == 1 and (command := re.match(r"(?i)(?:not )?(?:be|have)\b|not \w+", fragment)):
         return f"{words[0]} must {command[0].lower()}{fragment[command.end() :]}"
     position = verb_position(words)
-    if position is None and not opens_with_verb(fragment):
+    if bare(words[-1]) in ("in", "from") and len(fragment.split()) == 1:
+        return f"{' '.join(words)} {fragment}"  # a place keeps its capital
+    if position is None and not opens_with_verb(fragment) and bare(words[-1]) not in AUXILIARIES:
         words.append("are" if bare(words[-1]) in ("you", "they") else "is")
     elif position is not None and bare(fragment.split()[0]) in AUXILIARIES and bare(words[-1]) in BE:
         words = words[:position]
@@ -213,7 +225,7 @@ def _before_noun(words: list[str], verbs: int, right: str, *, in_series: bool, c
             return " ".join(words[: verbs + tail.index(first)])
         return " ".join(words[:verbs]) if copular else None
     is_state = _STATE.match(right) or is_participle(right.split()[-1])
-    if copular and len(tail) <= 3 and is_state and len(right.split()) <= 2:
+    if copular and (len(tail) <= 3 or first.endswith("ing")) and is_state and len(right.split()) <= 2:
         return " ".join(words[:verbs])
     if not in_series and first not in WORDS["determiners"]:
         return None

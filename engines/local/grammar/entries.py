@@ -31,7 +31,10 @@ from onlyif.engines.local.grammar.words import (
 )
 
 REQUIREMENTS = re.compile(r"(?i)\b(?:meet|satisfy|fulfill?)\b.*\b(?:requirements|criteria|conditions)\b")
-_INSTANCES = re.compile(r"(?i)\b(?:(?:can|may|might) [^.]+ because|such as|things like|for example)\W*$")
+_INSTANCES = re.compile(
+    r"(?i)\b(?:(?:can|may|might) [^.]+ because|such as|things like|for example)\W*$"
+    r"|\bthere are (?:\w+ )?ways\b"
+)
 _DANGLING = (
     WORDS["prepositions"] | WORDS["determiners"] | WORDS["adverbs"] | {"and", "or", "not", "you", "who"}
 )

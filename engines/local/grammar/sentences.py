@@ -8,6 +8,7 @@ from onlyif.engines.local.grammar.anatomy import Anatomy, Part
 from onlyif.engines.local.grammar.audience import addressed, bound_by
 from onlyif.engines.local.grammar.clauses import masked, part
 from onlyif.engines.local.grammar.lexicon import CUES
+from onlyif.engines.local.grammar.phrases import cut_at_phrase, stated_as_fact
 from onlyif.engines.local.grammar.words import (
     expand,
     is_clause,
@@ -36,8 +37,10 @@ _NEEDED_TO = re.compile(r"\bneeds? an? [^,]{3,60}?( to )(?!get|qualify|apply|cla
 
 def dissect(passage: Passage) -> Anatomy:
     main, parts = _cut_at_cues(passage)
-    anatomy = _purpose(main) or addressed(main) or Anatomy(main.text)
-    if not anatomy.necessary and _has_must(main.text):
+    main, phrases, is_required = cut_at_phrase(main)
+    parts += phrases
+    anatomy = _purpose(main) or stated_as_fact(main) or addressed(main) or Anatomy(main.text)
+    if not (anatomy.necessary or anatomy.demand) and _has_must(main.text):
         bound = bound_by(main)
         anatomy.demand, anatomy.parts = Part(main), anatomy.parts or bound
         if use := _NEEDED_TO.search(
@@ -51,7 +54,8 @@ def dissect(passage: Passage) -> Anatomy:
         anatomy.parts = [each for each in anatomy.parts if each.passage.text.lower() != "student"]
     anatomy.parts = sorted(anatomy.parts + parts, key=lambda each: each.passage.start)
     cue_is_only = re.search(r"\bonly (?:if|when|where)\b", passage.text, re.IGNORECASE)
-    anatomy.necessary |= bool(anatomy.parts and (cue_is_only or _RESTRICTS.search(main.text)))
+    is_required &= not any(each.unless for each in phrases)
+    anatomy.necessary |= bool(anatomy.parts and (is_required or cue_is_only or _RESTRICTS.search(main.text)))
     return anatomy
 
 
@@ -91,10 +95,24 @@ def _cues(text: str) -> list[tuple[int, int, str]]:
                 names_the_act = re.match(r" you (?:apply|claim|make (?:a|your) claim)\b", after)
                 if names_the_act or _is_inside_a_condition(text, cue.start(), found):
                     continue
-                if not (is_clause(after) or after.strip(" :") in ("", "you") or "following" in after):
+                if not (
+                    is_clause(after)
+                    or _is_a_state(cue[0], after)
+                    or after.strip(" :") in ("", "you")
+                    or "following" in after
+                ):
                     continue
             found.append((cue.start(), cue.end(), kind))
     return sorted(found)
+
+
+def _is_a_state(cue: str, after: str) -> bool:
+    """As in "when travelling" or "while on probation", but not "when applying"."""
+    found = re.match(
+        r" (?:on (?!the|an?)|(\w+)ing\b|(?:approved|accepted|registered|employed|enrolled)\b)", after
+    )
+    is_a_step = found and found[1] and any(CUES["procedure"].fullmatch(found[1] + end) for end in ("", "e"))
+    return cue.lower() in ("when", "while", "once") and bool(found) and not is_a_step
 
 
 def _is_inside_a_condition(text: str, at: int, cues: list[tuple[int, int, str]]) -> bool:

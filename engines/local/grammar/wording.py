@@ -15,6 +15,8 @@ from onlyif.engines.local.grammar.words import (
     is_participle,
     is_past,
     lemma,
+    modifies,
+    names_people,
     verb_position,
 )
 from onlyif.retrievers.lexical import STOP_WORDS
@@ -34,17 +36,24 @@ def sentence(text: str, stop: str = ".") -> str:
 def singular(phrase: str) -> str:
     """Turns "part-time workers" into "a part-time worker"."""
     words = phrase.split()
+    if (kinds := re.fullmatch(r"([\w -]+s) or ([\w -]+s)", phrase)) and all(
+        map(names_people, kinds.groups())
+    ):
+        return " or ".join(map(singular, kinds.groups()))
     ends = (
         n
         for n, word in enumerate(words)
-        if n and (word in WORDS["prepositions"] | {"who", "that", "aged"} or word[0] == "(")
+        if n
+        and (
+            word in WORDS["prepositions"] | {"who", "that", "aged"}
+            or word[0] == "("
+            or modifies(word, words[n - 1])
+        )
     )
     head = next(ends, len(words)) - 1
     noun = words[head]
-    if (
-        re.search(r"[0-9]|\b(?:or|and|years)\b", " ".join(words[: head + 1]))
-        or is_participle(words[0])
-        or words[0].endswith("ing")
+    if re.search(r"[0-9]|\b(?:or|and|years)\b", " ".join(words[: head + 1])) or (
+        (is_participle(words[0]) or words[0].endswith("ing")) and not (head and noun == "people")
     ):
         return lower_first(phrase)
     one = {
@@ -95,7 +104,7 @@ def as_fact(clause: str) -> str:
         if bare(word) not in WORDS["determiners"] | WORDS["adverbs"] | {"all", "or"}
     ]
     # "Your employee" is not you, nor is anyone who has died.
-    is_another = bare(subject[0]) == "your" or rest.startswith("died")
+    is_another = bare(subject[0]) in ("your", "this") or rest.startswith("died")
     if (
         nouns
         and not is_another
@@ -110,9 +119,11 @@ def as_fact(clause: str) -> str:
         rest = re.sub(
             r"^(?:(?:also|usually|normally|first|either|both|still) )+", "", rest[must.end() :].strip()
         )
+        rest = re.sub(r"^be (?:aged )?[0-9]{2}(?: years (?:old|of age))?$", r"\g<0> or over", rest)
         rest = _indicative(rest if not must[0].endswith(("need", "needs")) else f"have {rest}", plural)
     elif not plural and subject != ["I"] and len(subject) == 2 and is_another:
-        rest = re.sub(r"^(?:have|are)\b", lambda verb: {"have": "has", "are": "is"}[verb[0]], rest)
+        verb, _, tail = rest.partition(" ")
+        rest = f"{'is' if verb == 'are' else verb if is_past(verb) else third_person(verb)} {tail}"
     elif subject == ["you"]:
         verb, _, tail = rest.partition(" ")
         present = lemma(verb) if verb.endswith("s") and verb not in BE else None
@@ -181,6 +192,16 @@ def first_person(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def said_of(relative: str, statement: str) -> str:
+    """Turns "You are 5." into "Your son is 5."."""
+    if not (found := re.match(r"You (\w+)(.*)", statement)):
+        return statement
+    verb = {"are": "is", "were": "was"}.get(found[1]) or (
+        found[1] if is_past(found[1]) else third_person(found[1])
+    )
+    return f"Your {relative} {verb}{found[2].replace(' your ', ' their ')}"
+
+
 def as_question(statement: str) -> str:
     words = lower_first(statement.rstrip(".")).split()
     position = verb_position(words)
@@ -223,7 +244,7 @@ def as_statement(question: str) -> str:
 def _opens_predicate(word: str, helper: str) -> bool:
     word = bare(word)
     if helper not in BE:
-        return word == "not" or (is_participle(word) if helper in HAVE else lemma(word) == word)
+        return word == "not" or (is_participle(word) if helper in HAVE else lemma(word) in (word, word[:-2]))
     openers = (WORDS["determiners"] | WORDS["prepositions"] | WORDS["adverbs"] | {"not", "more", "less"}) - {
         "of"
     }

@@ -93,7 +93,7 @@ def verb_position(words: list[str]) -> int | None:
 
 def is_clause(text: str) -> bool:
     """Whether the words have a subject and a verb of their own."""
-    words = re.split(r" [-–—] ", expand(text))[0].split()
+    words = re.split(r" (?:[-–—]|because|even|whether) ", expand(text))[0].split()
     if not words or bare(words[0]) in WORDS["prepositions"] | AUXILIARIES or opens_with_verb(text):
         return False
     position = verb_position(words)
@@ -177,14 +177,17 @@ def _forms(text: str) -> frozenset[str]:
 
 def names_people(phrase: str) -> bool:
     """Whether the head of a noun phrase, or of one in a series, is a kind of person."""
-    for item in re.split(r",? (?:and|or) |, ", phrase.strip())[:4]:
+    for item in re.split(r",? (?:and|n?or) |, ", phrase.strip())[:4]:
         words = item.split()
         ends = (
             n
             for n, word in enumerate(words)
-            if n and (word in _AFTER_HEAD or word[0] == "(" or _modifies(word, words[n - 1]))
+            if n and (word in _AFTER_HEAD or word[0] == "(" or modifies(word, words[n - 1]))
         )
         head = bare(words[next(ends, len(words)) - 1]) if words else ""
+        head = head.removeprefix("non-")
+        if re.fullmatch(r"(?:over|under)-[0-9]+s", head):
+            return True
         if is_addressee(head) or {head, head.removesuffix("s")} & (WORDS["roles"] | WORDS["bodies"]):
             return True
         if re.search(r"\w{3}(?:[eo]rs|ees|ists|ants|ians|men)$", head) and head not in WORDS["things"]:
@@ -192,6 +195,7 @@ def names_people(phrase: str) -> bool:
     return False
 
 
-def _modifies(word: str, before: str) -> bool:
+def modifies(word: str, before: str) -> bool:
+    """Whether the word opens a description of a plural, as in "people living abroad"."""
     is_plural = before.endswith("s") or bare(before) in ("people", "children", "staff", "anyone", "someone")
     return is_plural and (word.endswith("ing") or is_participle(word))
