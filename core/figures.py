@@ -74,7 +74,7 @@ _BEFORE = {
     r"|less than or equal to|equal to or less than|at or (?:below|under)",
     ">": r"(?:more|greater|higher|older|longer|later|larger|bigger|heavier|taller|further|farther"
     r"|wider|deeper|faster|thicker|dearer) than"
-    r"|over|above|after"
+    r"|(?<!carry )(?<!carried )(?<!roll )(?<!rolled )(?<!hand )over|above|after"
     r"|exceed(?:s|ed|ing)?|in excess of|beyond|>",
     "<": (
         r"(?:less|fewer|lower|younger|shorter|earlier|smaller|lighter|narrower|slower|cheaper"

@@ -43,7 +43,7 @@ def report(state: Work, setup: Setup) -> Json:
     ] * is_guess
     if setup.method == "auto" and state["outcome"] is None and any(each.text in OPPOSITE for each in answers):
         warnings.append(NO_RULE)
-    elif setup.method in ("auto", "conditions") and any(map(_may_be_limited, answers)):
+    elif setup.method in ("auto", "conditions") and any(_may_be_limited(each, state) for each in answers):
         warnings.append(UNREAD_LIMIT)
     result = Result(
         question=state["request"]["question"],
@@ -64,9 +64,10 @@ def report(state: Work, setup: Setup) -> Json:
     return {"result": result.model_dump(mode="json")}
 
 
-def _may_be_limited(answer: Answer) -> bool:
+def _may_be_limited(answer: Answer, state: Work) -> bool:
     words = answer.quote.text if answer.quote and answer.text == "yes" and not answer.rule else ""
-    return bool(_LIMITING.search(words)) or any(each.bounded for each in find_quantities(words))
+    limits = sum(each.bounded for each in find_quantities(words))
+    return bool(_LIMITING.search(words)) or limits > len(find_quantities(state["request"]["question"]))
 
 
 def _support(answer: str, evidence: Sequence[Passage]) -> Quote | None:

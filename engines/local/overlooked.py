@@ -49,7 +49,8 @@ def _without_asides(text: str) -> str:
 def _stretch(passage: Passage, terms: frozenset[str]) -> Passage:
     """The shortest run of words that holds all the terms."""
     words = [
-        (each.span(), meaning(each[0]) & terms) for each in re.finditer(r"[^\s,;:()]+(?<!\.)", passage.text)
+        (each.span(), meaning(each[0]) & terms)
+        for each in re.finditer(r"(?:[^\s,;:()]|,(?=[0-9]))+(?<!\.)", passage.text)
     ]
     runs = [(0, len(passage.text))]
     for first, ((start, _), _) in enumerate(words):

@@ -24,7 +24,7 @@ _RULES = re.compile(
 _MAY_RULE = re.compile(
     r"(?i)\b(?:if|provided|long as|are|gets?|pays?|receives?|provides|offers|helps|includes?"
     r"|involves?|gives?|is an?|is required|does not|available|open to|requires?"
-    r"|(?:min|max)imum age|free|is not?|is barred|is needed|applies"
+    r"|(?:min|max)imum age|forfeits?|loses?|mandatory|free|is not?|is \w+ed (?:to|for|from)|applies"
     r"|needs?|covers?|limit(?:ed to)?|is (?:valid )?for)\b"
 )
 _CONDITIONAL_HEADING = re.compile(r"(?:If|When) (?=your? |you['’])|(?=You['’]re |You are |Your \w+ is )")

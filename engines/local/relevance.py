@@ -141,7 +141,7 @@ def refers_back(provision: Provision) -> bool:
     return bool(
         re.search(
             r"(?i)^(?:however, |but )?(?:this|these|it|the (?:rule|exemption|offer|exclusion"
-            r"|requirement|limit))\b.*\b(?:appl|available|cover)",
+            r"|requirement|limit))\b.*\b(?:appl|available|cover|not include)",
             provision.outcome,
         )
     )

@@ -20,6 +20,7 @@ from onlyif.engines.local.grammar.wording import (
     sentence,
 )
 from onlyif.engines.local.grammar.words import (
+    IN_CLAUSE,
     expand,
     is_clause,
     is_participle,
@@ -195,7 +196,7 @@ def stated_in(question: str) -> list[str]:
     *before, asked = sentences(question) or [""]
     given = re.finditer(
         r"(?i)\b(?<!or )(?:if|when|as|because|now that|since|though|after) ((?:I|we|my|our|he|she"
-        r"|the)\b[^,?]+)",
+        rf"|the)\b(?:(?!\?){IN_CLAUSE})+)",
         asked,
     )
     return [*(each for each in before if not each.endswith("?")), *(each[1] for each in given)]

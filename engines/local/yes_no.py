@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from onlyif.core.quoting import Passage
 from onlyif.core.rules import Group, Rule, join, leaves, map_leaves, negate
+from onlyif.engines.local.caps import within_its_cap
 from onlyif.engines.local.claims import names_entry
 from onlyif.engines.local.grammar.clauses import Clause
 from onlyif.engines.local.grammar.lexicon import CUES, PEOPLE
@@ -46,6 +47,9 @@ def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
     found = [ruling for each in in_order if (ruling := _ruling(each, question, alone=len(provisions) == 1))]
     found = [_about_whom_is_asked(each, question) for each in found]
     rulings = _bearing(found, question, several=spans_sections(provisions))
+    is_within = within_its_cap(anchor, question)
+    if is_within is False or (is_within and not rulings):
+        return Draft("yes" if is_within else "no", None, anchor.passage)
     is_requirement = any(each.provision is anchor for each in rulings)
     if not (anchor.rule or anchor.entries or is_requirement) and states_it(anchor, question):
         answer, subject = says_yes(anchor.outcome, question), own_terms(anchor.outcome)
@@ -69,17 +73,15 @@ def yes_no_rule(provisions: Sequence[Provision], question: str) -> Draft | None:
 
 
 def _about_whom_is_asked(ruling: _Ruling, question: str) -> _Ruling:
-    """Asked "can my son ...?", a rule for "children under 5" is about him. One that says "you" is not."""
+    """Asked "can my son ...?", the conditions are his, unless the rule tells him from "you"."""
     asked = re.match(r"\w+ (?:my|our) (?:\w+[ -]year[ -]old )?([a-z]+) (?!and |or )", question)
-    if (
-        not asked
-        or PEOPLE.get(asked[1], "self") == "self"
-        or re.search(r"(?i)\byour?\b", ruling.provision.text)
-    ):
+    if not asked or (kind := PEOPLE.get(asked[1], "self")) == "self":
         return ruling
-    return ruling._replace(
-        rule=map_leaves(ruling.rule, lambda clause: replace(clause, text=said_of(asked[1], clause.text)))
-    )
+    words = set(re.findall(r"[a-z]+", ruling.provision.text.lower()))
+    if "you" in words and (kind in map(PEOPLE.get, words) or words & {"they", "them", "someone", "person"}):
+        return ruling
+    reworded = map_leaves(ruling.rule, lambda clause: replace(clause, text=said_of(asked[1], clause.text)))
+    return ruling._replace(rule=reworded)
 
 
 def _bearing(rulings: list[_Ruling], question: str, *, several: bool) -> list[_Ruling]:
@@ -142,7 +144,8 @@ def _asks_about(provision: Provision, question: str) -> bool:
     shared = own_terms(provision.outcome) & own_terms(question)
     if asks_of_a_duty(question) or CUES["relief"].search(question):
         return bool(shared) or provision.rule is not None
-    return False
+    forbids_it = is_negated(provision.outcome) and bool(shared) and shared == own_terms(question)
+    return forbids_it and provision.rule is not None
 
 
 def _is_procedure(clause: Clause) -> bool:

@@ -10,6 +10,7 @@ from onlyif.engines.local.grammar.phrases import the_one
 from onlyif.engines.local.grammar.wording import singular
 from onlyif.engines.local.grammar.words import (
     AUXILIARIES,
+    IN_CLAUSE,
     bare,
     expand,
     is_addressee,
@@ -24,7 +25,8 @@ _RELATIVE = re.compile(r",? (who|that|which|whose)(?= |:|$)", re.IGNORECASE)
 _OFFERED = re.compile(
     r"\b(?:(?:required|available|open|limited|restricted|reserved|offered|paid|payable|given|granted|awarded|applies|apply|free"
     r"|waived|provided|issued)(?: only| \w+ly)? (?:to|for)|(?:is|are)(?: only| not| an? "
-    r"[^.,]{3,80}?)? for|^There (?:is|are) [^.,]{3,40}? for)(?= |:|$)",
+    r"[^.,]{3,80}?)? for|^There (?:is|are) [^.,]{3,40}? for"
+    r"|(?<=This does not )include)(?= |:|$)",
     re.IGNORECASE,
 )
 _PROVIDES = re.compile(
@@ -39,10 +41,11 @@ _AIM = re.compile(
 _LIMIT = CUES["limit"].pattern
 # "Claims made late will not be paid": the words between the subject and the ruling narrow it.
 _NARROWED = re.compile(
-    rf"(?:(?:All|Any|An?) )?(?!(?:You|The|This|These|It|We|If|Only|Some|Most)\b)"
+    rf"(?:(?:All|Any|An?) )?(?!(?:Y?[Oo]ur?|The\w*|This|Its?|We|If|Only|Some|Most|\w+thing)\b)"
     r"(?P<kind>[\w-]+(?: [a-z-]+s)?) "
     rf"(?P<narrowing>(?:{_LIMIT}|\w+ing|{CUES['done'].pattern}) .+?) "
-    r"(?=(?:will|must|is|are|can|cannot|may|do|does|qualif(?:y|ies)|gets?|\w+ (?:for )?free)\b)"
+    r"(?=(?:will|must|needs?|forfeits?|loses?"
+    r"|is|are|can|cannot|may|do|does|qualif(?:y|ies)|gets?|\w+ (?:for )?free)\b)"
 )
 _OPENING = re.compile(
     r"(?i)(?:(?:however|but|also|generally|in general|in most cases),? )?(?:only |neither )?"
@@ -73,11 +76,12 @@ def addressed(main: Passage) -> Anatomy | None:
     if narrowed := _narrowed(main, hidden):
         return narrowed
     start = _predicate_start(text)
-    if start and CUES["entitlement"].search(text[start:]) and not _SERVES.match(text, start):
+    if start and _grants_or_lets_off(text[start:]) and not _SERVES.match(text, start):
         skip = _OPENING.match(text)
         subject = part(main, skip.end() if skip else 0, start)
         is_a_kind = not re.search(
-            r"(?i)following|^(?:your|this|some|most|many|the (?!\w+ (?:who|that)))", subject.text
+            r"(?i)following|^(?:your|this|some|most|many|the (?!\w+ (?:who|that))|(?:for|in|on|with) )",
+            subject.text,
         )
         if is_a_kind and (
             names_people(subject.text)
@@ -106,17 +110,19 @@ def addressed(main: Passage) -> Anatomy | None:
     return offer
 
 
+def _grants_or_lets_off(predicate: str) -> bool:
+    lets_off = is_negated(predicate) and CUES["obligation"].search(predicate)
+    return bool(lets_off or CUES["entitlement"].search(predicate))
+
+
 def _narrowed(main: Passage, hidden: str) -> Anatomy | None:
     found = _NARROWED.match(main.text)
     if found is None or _RELATIVE.search(hidden, 0, found.end()) or "," in hidden[: found.end()]:
         return None
     kind, ruling = found["kind"], main.text[found.end() :]
-    rules = any(CUES[name].search(ruling) for name in ("entitlement", "loss", "must"))
-    if (
-        not rules
-        or lemma(kind.split()[-1]) in ("be", "have")
-        or (names_people(kind) and ruling.startswith("must"))
-    ):
+    rules = any(CUES[name].search(ruling) for name in ("entitlement", "loss", "obligation"))
+    rules |= ruling.startswith("will be ")
+    if not rules or lemma(kind.split()[-1]) in ("be", "have") or bound_by(main):
         return None
     if names_people(kind):
         return Anatomy(ruling, _described(part(main, 0, found.end())))
@@ -140,7 +146,8 @@ def _offer_to_people(main: Passage, hidden: str) -> Anatomy | None:
 def bound_by(main: Passage) -> list[Part]:
     """Whom a duty binds, in "riders under 18 must wear a helmet"."""
     subject = re.match(
-        r"(?i)(?:all |any |every )?(?:[\w-]+ ){1,3}(?:under|over|aged|with) [^,]+?(?=,| must| shall)"
+        rf"(?i)(?:all |any |every )?(?:[\w-]+ ){{1,3}}(?:under|over|aged|with) "
+        rf"{IN_CLAUSE}+?(?=, | must| shall)"
         r"|(?:under|over)-[0-9]+s(?= must| shall)",
         main.text,
     )
@@ -194,6 +201,8 @@ def _described(phrase: Passage) -> list[Part]:
         return [Part(phrase, "you are")]
     subject = "you" if names_people(phrase.text) else "it"
     be = "you are" if subject == "you" else "it is"
+    if parents := re.match(r"(?i)(?:all )?(?:parents|carers) of (?=child)", phrase.text):
+        return [Part(part(phrase, parents.end()), "you have")]
     relative = _RELATIVE.search(masked(phrase.text))
     kinds = members(phrase)
     # A "who" after the last kind may be of them all.
@@ -230,7 +239,7 @@ def _described(phrase: Passage) -> list[Part]:
         head = noun
     words = head.text.split()
     goes_without_saying = all(
-        is_addressee(word) or word in WORDS["bodies"] or (word in ("of", "children") and parts)
+        is_addressee(word) or word in WORDS["bodies"] or (word in ("of", "child", "children") and parts)
         for word in map(str.lower, words)
     )
     if (

@@ -21,26 +21,38 @@ _MILESTONE = re.compile(
     r"|membership|residence)"
 )
 _THINGS = re.compile(
-    rf"(?:all |any )?(?P<kind>\w+s) (?:of )?(?=(?:{CUES['limit'].pattern}|up to|{CUES['done'].pattern}) )"
+    rf"(?:all |any )?(?P<kind>\w+s) (?:of )?"
+    rf"(?=(?:{CUES['limit'].pattern}|up to|{CUES['done'].pattern}) |(?<=of )[£$€0-9])"
 )
+_FROM_AGE = re.compile(
+    r"(?:^At |(?:^(?:From|At)| from) (?:the )?age (?:of )?)(?P<age>[0-9]{1,2})(?=,? (?:you|they)\b|,|\.?$)"
+)
+_NOTICE = re.compile(r"(?:at least )?\w+ (?:day|week|month)['’s]* (?:\w+ ){0,2}notice")
+_MEASURED = re.compile(rf"an? (?:\w+ ){{1,2}}(?:of|{CUES['limit'].pattern}) ")
 _REQUIRES = re.compile(
     r"(?<!that)(?<!which)(?<! may) requires? (?:(?P<whom>you|\w+s) to |(?!that\b)(?![^,]* to ))"
     r"|^It is a condition\b.*? (?P<clause>that) "
 )
-_IS_REQUIRED = re.compile(r"(?!No |You\b|This |It )(.{3,80}?) (?:is|are) (?:required|needed) (?:for|to) (.+)")
+_IS_REQUIRED = re.compile(
+    r"(?!No |You\b|This |It )(.{3,80}?) (?:is|are) "
+    r"(?:(?:required|needed|mandatory) (?:for|before)|needed to|(required to)) (.+)"
+)
 _THRESHOLD = re.compile(
     r"(?i)the (?:(?P<bound>minimum|maximum) (?P<of>age|income|salary)"
     r"|(?P<capped>income|savings|earnings) limit)\b.*? is (?=[£$€0-9])"
 )
 _CAUSE = re.compile(
     r"(?i)(?P<cause>failure to .+?|failing to .+?|\w+ing (?:an?|the|your|any) .+?) (?:will |may )?"
-    r"(?:disqualif|void|invalidat|forfeit|exclude|result|mean)"
+    r"(?:disqualif|void|invalidat|forfeit|exclude|result)"
 )
 
 
 def cut_at_phrase(main: Passage) -> tuple[Passage, list[Part], bool]:
     """The outcome, the conditions in a phrase that opens or ends it, and whether they are required."""
-    hidden = masked(main.text)
+    hidden, age = masked(main.text), _FROM_AGE.search(main.text)
+    if age and CUES["entitlement"].search(main.text) and not is_negated(main.text):
+        outcome = part(main, 0, age.start()) if age.start() else part(main, age.end())
+        return outcome, [Part(part(main, *age.span("age")), "you are at least")], True
     for found in _PREPOSITION.finditer(main.text):
         word, only = found["word"].lower(), bool(found["only"])
         if hidden[: found.start("word")].endswith("_"):
@@ -71,7 +83,7 @@ def _occasion(word: str, phrase: Passage, outcome: str, only: bool) -> list[Part
     if word in ("in", "at", "from", "during"):
         restricts = only or (word == "during" and is_negated(outcome))
         return [Part(phrase, f"it is {word}")] if allows and restricts else []
-    things = _THINGS.match(phrase.text) if word in ("for", "to") or lemma(word) else None
+    things = _THINGS.match(phrase.text) if word in ("for", "to", "on") or lemma(word) else None
     if things is None or names_people(things["kind"]) or not (lemma(word) or _sets_a_limit(phrase.text)):
         return []
     return [Part(part(phrase, things.end()), f"{the_one(things['kind'])} is")]
@@ -84,10 +96,11 @@ def _requirement(word: str, phrase: Passage, outcome: str, only: bool) -> list[P
     is_milestone = _MILESTONE.match(phrase.text)
     if is_negated(outcome):
         lifts = allows and (word == "without" or (word == "before" and is_milestone))
-        return [_held(phrase)[0]._replace(unless=True)] if lifts else []
+        is_anothers = phrase.text.endswith(" you")  # "without telling you"
+        return [_held(phrase)[0]._replace(unless=True)] if lifts and not is_anothers else []
     counts: object
     if word == "with":
-        is_a_limit = _sets_a_limit(phrase.text) and is_clause(outcome)
+        is_a_limit = _MEASURED.match(phrase.text) and _sets_a_limit(phrase.text)
         is_its_object = re.search(r"\b(?:help|apply|agree)\w*$", outcome)
         counts = allows and not is_its_object and (only or " only " in outcome or is_clearance or is_a_limit)
     elif word == "by":
@@ -98,6 +111,8 @@ def _requirement(word: str, phrase: Passage, outcome: str, only: bool) -> list[P
         counts = is_clearance or _doing(phrase)
     else:
         counts = word.startswith("con") or (word in ("after", "following", "on", "upon") and is_milestone)
+    if allows and word in ("on", "upon", "with") and _NOTICE.match(phrase.text):
+        return [Part(phrase, "you give")]
     return _held(phrase) if counts else []
 
 
@@ -118,7 +133,9 @@ def stated_as_fact(main: Passage) -> Anatomy | None:
         whole = Part(rest, "you must" if requires["whom"] else "")
         return Anatomy(text, demand=whole if requires["whom"] or requires["clause"] else _held(rest)[0])
     needed = _IS_REQUIRED.match(text)
-    if needed and not (names_people(needed[1]) or names_people(needed[2]) or is_clause(needed[1])):
+    if needed and needed[2] and not SENSES["clearance"].search(needed[1]):
+        return None  # "schools are required to ..." is a duty of theirs
+    if needed and not (names_people(needed[1]) or names_people(needed[3]) or is_clause(needed[1])):
         return Anatomy(text, demand=Part(part(main, 0, needed.end(1)), "you have"))
     return None
 
@@ -149,4 +166,5 @@ def _held(phrase: Passage) -> list[Part]:
     joint = re.search(r",? and (?=\w+ing )", phrase.text)
     if joint and (first := _doing(part(phrase, 0, joint.start()))):
         return [first, *_held(part(phrase, joint.end()))]
-    return [_doing(phrase) or Part(phrase, "you have")]
+    is_given = re.fullmatch(r"your (?:agreement|consent|permission|approval)", phrase.text)
+    return [_doing(phrase) or Part(phrase, "you give" if is_given else "you have")]

@@ -10,6 +10,7 @@ from onlyif.engines.local.grammar.clauses import masked, part
 from onlyif.engines.local.grammar.lexicon import CUES
 from onlyif.engines.local.grammar.phrases import cut_at_phrase, stated_as_fact
 from onlyif.engines.local.grammar.words import (
+    IN_CLAUSE,
     expand,
     is_clause,
     is_negated,
@@ -28,11 +29,20 @@ _PURPOSE = re.compile(
 )
 _GOAL = re.compile(
     r",? (?:in order to|before (?:you|they) can|to (?=qualify|be (?:eligible|entitled|considered|able"
-    r"|exempt|allowed)|get|claim|apply|receive|join|use|take|enter|rent|hire|borrow|open|vote))",
+    r"|exempt|allowed)|get|claim|apply|receive|join|use|take|enter|rent|hire|borrow|open|vote)"
+    r"|(?:(?<=tall )|(?<=old )|(?<=older )|(?<=or over ))to (?=[a-z]))",
     re.I,
 )
 _RESTRICTS = re.compile(r"\b(?:only|limited to|restricted to|reserved for|on condition)\b", re.IGNORECASE)
-_NEEDED_TO = re.compile(r"\bneeds? an? [^,]{3,60}?( to )(?!get|qualify|apply|claim|be\b)")
+_NEEDED_TO = re.compile(rf"\bneeds? an? {IN_CLAUSE}{{3,60}}?( to )(?!get|qualify|apply|claim|be\b)")
+_DEADLINES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\b(?:can|may)(?: only)? (?!be\b)(?P<deed>{IN_CLAUSE}+?) (?P<limit>within {IN_CLAUSE}+)",
+        rf"\b(?:is|are)(?: only)? (?:accepted|allowed|permitted)(?: only)? (?P<limit>within {IN_CLAUSE}+)",
+        r"^You have (?P<limit>\w+ \w+s) (?:(?:from|after) [^,]+? )?to (?P<deed>[^,]+?)\.?$",
+    )
+]
 
 
 def dissect(passage: Passage) -> Anatomy:
@@ -51,7 +61,9 @@ def dissect(passage: Passage) -> Anatomy:
     elif deadline := _deadline(main):
         parts.append(deadline)
     if parts:  # in "a student may resit if ...", the student is whom the rule addresses
-        anatomy.parts = [each for each in anatomy.parts if each.passage.text.lower() != "student"]
+        anatomy.parts = [
+            each for each in anatomy.parts if each.passage.text.lower() not in ("student", "child")
+        ]
     anatomy.parts = sorted(anatomy.parts + parts, key=lambda each: each.passage.start)
     cue_is_only = re.search(r"\bonly (?:if|when|where)\b", passage.text, re.IGNORECASE)
     is_required &= not any(each.unless for each in phrases)
@@ -61,14 +73,15 @@ def dissect(passage: Passage) -> Anatomy:
 
 def _deadline(main: Passage) -> Part | None:
     """The time limit in "you may return it within 30 days"."""
-    found = re.search(r"\b(?:can|may)(?: only)? (?!be\b)([^,]+?) (within [^,]+)", main.text)
-    if (
-        found is None
-        or not any(each.kind == "duration" for each in find_quantities(found[2]))
-        or is_negated(main.text)
-    ):
-        return None
-    return Part(part(main, *found.span(2)), f"you {found[1]}")
+    for pattern in _DEADLINES:
+        found = pattern.search(main.text)
+        if found and not is_negated(main.text):
+            deed = found.groupdict().get("deed")
+            limit = part(main, *found.span("limit"))
+            if any(each.kind == "duration" for each in find_quantities(limit.text)):
+                within = "" if limit.text.startswith("within") else " within"
+                return Part(limit, f"you {deed}{within}" if deed else "it is")
+    return None
 
 
 def _has_must(text: str) -> bool:

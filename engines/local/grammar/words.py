@@ -13,6 +13,8 @@ DO = frozenset({"do", "does", "did"})
 MODALS = frozenset({"can", "could", "may", "might", "must", "shall", "should", "will", "would"})
 AUXILIARIES = (BE | HAVE | DO | MODALS) - {"been", "being"}
 PRONOUNS = frozenset({"i", "you", "he", "she", "it", "we", "they", "there"})
+IN_CLAUSE = r"(?:[^,]|,(?=[0-9]))"
+"""Any character but a comma. The one in "£90,000" ends nothing."""
 
 _AFTER_HEAD = WORDS["prepositions"] | AUXILIARIES | {"who", "whose", "that", "aged", "-"}
 _PAST = {form: forms[0] for forms in map(str.split, WORDS["irregular"]) for form in forms[1:]}
