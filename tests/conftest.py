@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -40,7 +42,12 @@ def server(monkeypatch):
 @pytest.fixture
 def cli():
     def run(*arguments, typed=None):
-        return CliRunner().invoke(main, list(map(str, arguments)), input=typed, catch_exceptions=False)
+        result = CliRunner().invoke(main, list(map(str, arguments)), input=typed, catch_exceptions=False)
+        # As a process does when it exits. Otherwise a stopped batch's rows reach the next test's server.
+        for thread in threading.enumerate():
+            if thread.name.startswith("onlyif-batch"):
+                thread.join()
+        return result
 
     return run
 

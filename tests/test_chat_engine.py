@@ -62,6 +62,12 @@ def test_a_verdict_needs_the_users_own_words():
         ask(Scripted(replies={"identify": PERMIT_RULE, "verify": reply}))
 
 
+def test_the_words_for_one_condition_do_not_meet_another():
+    reply = {"reasoning": "", "because": "I live in the zone", "verdict": "satisfied"}
+    result = ask(Scripted(replies={"identify": PERMIT_RULE, "verify": reply}), "I live in the zone.")
+    assert result.answers[0].missing == ["c2"]
+
+
 def test_free_text_facts_are_linked_in_one_call():
     linked = {"reasoning": "", "links": [{"fact": 0, "condition": "c1", "holds": False}]}
     model = Scripted(replies={"identify": PERMIT_RULE, "link_facts": linked, "verify": SILENT})

@@ -12,6 +12,7 @@ from onlyif.core.quantities import meets
     [
         ("at least £18,000", "£16.5k", False),
         ("at least £18,000", "16.5k", False),
+        ("at most 5 days", "carry over 3 days", True),
         ("at least £18,000", "£18,000", True),
         ("more than £18,000", "£18,000", False),
         ("no more than £500", "five hundred pounds", True),

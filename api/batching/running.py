@@ -114,7 +114,7 @@ def _as_they_finish(
     batch: _Batch, rows: Iterator[Row], concurrency: int
 ) -> Iterator[tuple[Row, Result | Exception]]:
     running: dict[Future[Result | Exception], Row] = {}
-    pool = ThreadPoolExecutor(concurrency)
+    pool = ThreadPoolExecutor(concurrency, thread_name_prefix="onlyif-batch")
     try:
         while True:
             running |= {

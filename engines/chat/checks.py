@@ -11,6 +11,7 @@ from onlyif.core.result import Answer, Condition
 from onlyif.core.rules import RuleError, leaves, map_leaves, parse, write
 from onlyif.core.units import Quote, Unit
 from onlyif.engines.chat.replies import Calculation, Identified, RuledAnswer, Verified
+from onlyif.engines.local.grammar.words import meaning
 from onlyif.engines.numbering import number_conditions
 from onlyif.engines.protocol import Finding, Inquiry, Rulebook
 
@@ -78,6 +79,8 @@ def checked_finding(reply: Verified, condition: Condition, inquiry: Inquiry) -> 
             return Finding()
         raise ValueError('"because" must be the person\'s own words, letter for letter')
     because, verdict = said[slice(*span)], reply.verdict
+    if verdict == "satisfied" and _speaks_of_another(because, condition):
+        return Finding()
     limits = [each for each in find_quantities(condition.text) if each.bounded]
     figures = find_quantities(reply.figure) if reply.figure and find_words(reply.figure, said) else ()
     if len(limits) == len(figures) == 1 and (within := meets(figures[0], limits[0])) is not None:
@@ -86,6 +89,12 @@ def checked_finding(reply: Verified, condition: Condition, inquiry: Inquiry) -> 
         elif reply.rest_holds:
             verdict = "satisfied"
     return Finding() if verdict == "not_mentioned" else Finding(verdict=verdict, because=because)
+
+
+def _speaks_of_another(because: str, condition: Condition) -> bool:
+    """A weak model takes the rule's words for one condition as meeting the next one too."""
+    told, own = meaning(because), meaning(f"{condition.text} {condition.quote.text}")
+    return len(told) > 1 and not find_quantities(because) and told <= meaning(condition.context) - own
 
 
 def closed_answers(inquiry: Inquiry) -> dict[str, str]:

@@ -25,6 +25,7 @@ from onlyif.engines.local.grammar.words import (
     is_clause,
     is_participle,
     opens_with_verb,
+    people_in,
     verb_position,
 )
 
@@ -56,6 +57,11 @@ class Statement:
             if self.claim.startswith("We ") and self.affirmed
             else self
         )
+
+    def calling(self, person: str) -> "Statement":
+        """With a name in place of an opening "he" or "she"."""
+        claim, whole = (re.sub(r"^(?:He|She)\b", person, text) for text in (self.claim, self.sentence))
+        return replace(self, claim=sentence(claim), sentence=sentence(whole)) if claim != self.claim else self
 
     def naming(self, thing: str) -> "Statement":
         """With a name in place of "it"."""
@@ -187,8 +193,8 @@ def same_subject(first: str, second: str) -> bool:
     ):
         return True
     # "I have a child under 5" and "my son is 3" are both about the child.
-    named = [{PEOPLE.get(word) for word in re.findall(r"[a-z]+", text.lower())} for text in (first, second)]
-    return all(subjects - {"self", "thing"} <= each for each in named)
+    named = people_in(first) & people_in(second)
+    return subjects - {"self", "thing"} <= named
 
 
 def stated_in(question: str) -> list[str]:

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from onlyif.core.figures import find_quantities
 from onlyif.core.rules import leaves
 from onlyif.engines.local.claims import claims_in, names_entry, value_of
+from onlyif.engines.local.grammar.lexicon import PEOPLE
 from onlyif.engines.local.grammar.wording import first_person
-from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed
+from onlyif.engines.local.grammar.words import expand, is_negated, meaning, opposed, people_in
 from onlyif.engines.local.measures import ORGANISATIONS, compare_figures, requirement_in
 from onlyif.engines.local.reader import load_reader
 from onlyif.engines.local.statements import Statement, read_statements, same_subject, stated_in, thing_in
@@ -51,6 +52,13 @@ class Judge:
         ]
         if thing := thing_in(first_person(text)):  # an "it" with nothing before it means what is asked about
             statements = [each.naming(thing) if each.needs_a_name else each for each in statements]
+        relative = re.match(r"Your (\w+) ", text)
+        if (
+            relative
+            and relative[1] in PEOPLE
+            and people_in(inquiry.scenario) <= {"self", PEOPLE[relative[1]]}
+        ):
+            statements = [each.calling(f"my {relative[1]}") for each in statements]
         if meaning(thing) & ORGANISATIONS:  # "we" speaks for the business or club
             statements = [each.speaking_for(thing) for each in statements]
         rule, values, because = claims_in(text), dict[str, bool | None](), None

@@ -12,7 +12,7 @@ from onlyif.engines.local.claims import names_entry
 from onlyif.engines.local.grammar.clauses import Clause
 from onlyif.engines.local.grammar.lexicon import CUES, PEOPLE
 from onlyif.engines.local.grammar.wording import said_of
-from onlyif.engines.local.grammar.words import is_negated, lemma
+from onlyif.engines.local.grammar.words import is_negated, lemma, people_in
 from onlyif.engines.local.polarity import asks_of_a_duty, says_yes
 from onlyif.engines.local.provisions import Provision
 from onlyif.engines.local.relevance import (
@@ -78,7 +78,9 @@ def _about_whom_is_asked(ruling: _Ruling, question: str) -> _Ruling:
     if not asked or (kind := PEOPLE.get(asked[1], "self")) == "self":
         return ruling
     words = set(re.findall(r"[a-z]+", ruling.provision.text.lower()))
-    if "you" in words and (kind in map(PEOPLE.get, words) or words & {"they", "them", "someone", "person"}):
+    if "you" in words and (
+        kind in people_in(ruling.provision.text) or words & {"they", "them", "someone", "person"}
+    ):
         return ruling
     reworded = map_leaves(ruling.rule, lambda clause: replace(clause, text=said_of(asked[1], clause.text)))
     return ruling._replace(rule=reworded)

@@ -156,6 +156,10 @@ def person_in(text: str) -> str | None:
     return found[-1] if found else None
 
 
+def people_in(text: str) -> set[str]:
+    return {PEOPLE[word] for word in re.findall(r"[a-z]+", text.lower()) if word in PEOPLE}
+
+
 def opposed(first: str, second: str) -> bool:
     """Whether the two texts use words that rule each other out."""
     used = [_forms(first), _forms(second)]
