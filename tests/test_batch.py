@@ -65,6 +65,7 @@ def test_each_row_gets_its_result_or_its_error(cli, tmp_path):
         ("ID ; Scenario;c4;\r\na;I don’t own my home. I earn £5, or so.;;\r\nb;;FALSE;\r\n", "cp1252"),
         ("id\tscenario\tDo you own your home?\r\na\tI don’t own my home.\r\nb\t\tn\r\n", "utf-16"),
         ("sep=|\rid|scenario|c4\ra|I don’t own my home.|\rb||0", "utf-8"),
+        ("Who can claim?\n;;\nid;scenario;c4\na;I don’t own my home, sadly.;\nb;;no\n", "utf-8"),
     ],
 )
 def test_csv_as_spreadsheets_save_it(cli, grant, tmp_path, text, encoding):

@@ -5,7 +5,7 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from onlyif.nodes.schemas import GraphInput
 
 MAX_CELL = 30_000_000
 _FIELDS = ("id", "question", "scenario")
+MAX_TITLE_LINES = 10
+_NAMES_A_FIELD = re.compile(rf'(?i)(?:^|[,;\t]) *"?(?:{"|".join(_FIELDS)}) *"? *(?:[,;\t]|\r?$)')
 _TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "1"), True),
     **dict.fromkeys(("no", "n", "false", "0"), False),
@@ -80,11 +82,15 @@ def _is_fact(column: str) -> bool:
 
 
 def _from_csv(lines: Iterator[str], path: Path, warn: Warn) -> Iterator[Row]:
-    opening = next(lines, "")
-    declared = re.fullmatch(r'"?sep=(.)"?\s*', opening)
-    delimiter = declared[1] if declared else max(",;\t", key=re.sub(r'"[^"]*"', "", opening).count)
+    opening = list(islice(lines, MAX_TITLE_LINES + 1)) or [""]
+    declared = re.fullmatch(r'"?sep=(.)"?\s*', opening[0])
+    first = next((n for n, line in enumerate(opening) if _NAMES_A_FIELD.search(line)), int(bool(declared)))
+    if any(line.strip(",;\t\r\n") for line in opening[bool(declared) : first]):
+        warn([f"{path}: the header is on line {first + 1}, and what is above it is not used."])
+    header = re.sub(r'"[^"]*"', "", "".join(opening[first : first + 1]))
+    delimiter = declared[1] if declared else max(",;\t", key=header.count)
     csv.field_size_limit(MAX_CELL)
-    reader = csv.reader(chain(["" if declared else opening], lines), delimiter=delimiter, strict=True)
+    reader = csv.reader(chain([""] * first, opening[first:], lines), delimiter=delimiter, strict=True)
     columns, line = list[str](), 1
     try:
         for cells in reader:
