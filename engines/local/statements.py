@@ -29,9 +29,10 @@ from onlyif.engines.local.grammar.words import (
     verb_position,
 )
 
-_PREAMBLE = re.compile(
+_REMARK = re.compile(
     r"(?i)^(?:(?:(?!possibly|probably|hopefully|previously|formerly)\w+ly|however|also|well|so"
     r"|sorry|yes|no|anyway), )+|^(?:un)?fortunately "
+    r"|, (?:sadly|(?:un)?fortunately|luckily|thankfully|actually|though|however)[.!]?$"
 )
 
 
@@ -77,7 +78,7 @@ def read_statements(scenario: str) -> tuple[Statement, ...]:
     found, thing, seen_it = [], "", False
     for whole in sentences(scenario):
         doubted = whole.endswith("?")
-        for words, text in _clauses(_PREAMBLE.sub("", whole) or whole):
+        for words, text in _clauses(_REMARK.sub("", whole) or whole):
             claim, negated = affirmative(as_headcount(_plainly_denied(text)))
             hedged = doubted or bool(CUES["hedge"].search(expand(words)))
             doubted |= bool(re.match(r"(?i)if|suppose", words)) or bool(
