@@ -63,6 +63,7 @@ _LABEL = re.compile(
 )
 _NOT_A_NOUN = (
     r"or|and|but|to|in|on|at|of|for|by|with|if|when|who|so|now|next|last|this|is|are|was|the|an?|i|you"
+    r"|right|today|currently|already|yesterday|though|as|because|from"
 )
 _NOUN = re.compile(rf" (?!(?:{_NOT_A_NOUN})\b)[a-z][a-z-]+", re.IGNORECASE)
 

@@ -10,6 +10,7 @@ from onlyif.core.sentences import sentences
 from onlyif.core.units import Unit
 from onlyif.engines.local.grammar.alternatives import alternatives
 from onlyif.engines.local.grammar.clauses import clause_pieces
+from onlyif.engines.local.grammar.idioms import plainly, spelled_out
 from onlyif.engines.local.grammar.lexicon import CUES, PEOPLE
 from onlyif.engines.local.grammar.wording import (
     affirmative,
@@ -59,6 +60,9 @@ class Statement:
             else self
         )
 
+    def in_the_words_of(self, condition: str) -> "Statement":
+        return replace(self, claim=spelled_out(self.claim, condition), sentence=spelled_out(self.sentence, condition))
+
     def calling(self, person: str) -> "Statement":
         """With a name in place of an opening "he" or "she"."""
         claim, whole = (re.sub(r"^(?:He|She)\b", person, text) for text in (self.claim, self.sentence))
@@ -79,8 +83,8 @@ def read_statements(scenario: str) -> tuple[Statement, ...]:
     for whole in sentences(scenario):
         doubted = whole.endswith("?")
         for words, text in _clauses(_REMARK.sub("", whole) or whole):
-            claim, negated = affirmative(as_headcount(_plainly_denied(text)))
-            hedged = doubted or bool(CUES["hedge"].search(expand(words)))
+            claim, negated = affirmative(as_headcount(plainly(text)))
+            hedged = doubted or bool(CUES["hedge"].search(plainly(words)))
             doubted |= bool(re.match(r"(?i)if|suppose", words)) or bool(
                 re.search(r"(?i)\b(?:whether|sure|know)\b", words) and hedged
             )
@@ -97,14 +101,6 @@ def read_statements(scenario: str) -> tuple[Statement, ...]:
             )
             thing = (thing_in(claim) if is_subject or not (thing or seen_it) else "") or thing
     return tuple(found)
-
-
-def _plainly_denied(text: str) -> str:
-    """Other ways of saying no, as a "not" after the verb or a "no" before the subject."""
-    text = re.sub(r"(?i)^neither (my \w+) nor I\b", r"no \1 or I", text)
-    text = re.sub(r"(?i)^none of (?:my|our|the) ", "no ", text)
-    text = re.sub(r"\bneither\b(.*)\bnor\b", r"not\1or", text)
-    return re.sub(r",? nor (?:am I |do I )?", " or ", text)
 
 
 def thing_in(text: str) -> str:
@@ -143,6 +139,9 @@ def _clauses(whole: str) -> list[tuple[str, str]]:
                 else text
             )
             clauses.append((run.rstrip(".,"), f"{subject} {text}"))
+            continue
+        if re.match(r"(?i)neither my \w+ nor I ", run):
+            clauses.append((run.rstrip("."), run))
             continue
         if not is_clause(run):
             stem = "I" if opens_with_verb(run) else "" if verb_position(expand(run).split()) else "I am"

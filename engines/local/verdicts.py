@@ -29,7 +29,7 @@ CONSIDERED = 3
 _LABELLED = re.compile(r"\b(level|grade|band|tier|class|stage|plan) ([0-9]+)\b")
 # A person or thing has one of these at a time, so another value rules this one out.
 _SINGLE_VALUED = re.compile(
-    r"\b(?:(?:live|lives|living|resides?|based|born|resident|located|registered|studying|working"
+    r"\b(?:(?:resident|citizen) of|[A-Z]\w+ citizen|(?:live|lives|living|resides?|based|born|resident|located|registered|studying|working"
     r"|work) (?:in|at|on)"
     r"|am on(?= .*\bplan\b)|am in(?= (?:the )?[A-Z]))\b",
     re.IGNORECASE,
@@ -45,12 +45,13 @@ class Judge:
             return Finding(verdict="satisfied", because=inquiry.question)
         said = read_statements("\n".join([inquiry.scenario, *stated_in(inquiry.question)]))
         statements = [
-            each
+            each.in_the_words_of(text)
             for each in said
             if not each.hedged
             or re.match(r"You (?:want|wish|plan|intend|would like|are (?:planning|going|intending) to)", text)
         ]
-        if thing := thing_in(first_person(text)):  # an "it" with nothing before it means what is asked about
+        if thing := "" if text.startswith("It is ") else thing_in(first_person(text)):
+            # An "it" with nothing before it means what is asked about.
             statements = [each.naming(thing) if each.needs_a_name else each for each in statements]
         relative = re.match(r"Your (\w+) ", text)
         if (
@@ -93,6 +94,7 @@ class Judge:
             # Without a figure to compare, a limit falls only with the whole of what it measures.
             denials = [each for each in near if not each.affirmed and not find_quantities(each.claim)]
             return [(False, each) for each in denials if self._refutes(claim, each)]
+        near = [each for each in near if not (each.affirmed and _has_another_label(claim, each.claim))]
         if claim.startswith("It is ") and (
             named := [each for each in near if names_entry(each.claim, claim)]
         ):
@@ -114,9 +116,8 @@ class Judge:
             dict.fromkeys(each.claim if is_negated(each.sentence) else each.sentence for each in statements)
         )
         figures = [{each.low for each in find_quantities(text)} for text in (claim, premise)]
-        labels = [dict(_LABELLED.findall(text.lower())) for text in (claim, premise)]
-        if any(labels[1].get(name, number) != number for name, number in labels[0].items()):
-            return False  # level 6 is not level 7
+        if _has_another_label(claim, premise):
+            return False
         if figures[0] and figures[1] and not figures[0] <= figures[1]:
             return False  # different figures are for code to compare, never the reader
         in_same_words = meaning(claim) - ORGANISATIONS <= meaning(statements[0].claim)
@@ -133,8 +134,10 @@ class Judge:
     def _refutes(self, claim: str, statement: Statement) -> bool:
         wanted, told = meaning(claim), meaning(statement.claim)
         if not statement.affirmed:
-            if opposed(claim, statement.claim) or not wanted & told:
+            if opposed(claim, statement.claim):
                 return False
+            if not wanted & told:  # "I have never served" and "I am a veteran"
+                return min(self.entails(claim, statement.claim), self.chances(statement.sentence, claim)[1]) >= ENTAILED_IN_OTHER_WORDS
             return (told <= wanted and _same_verb_kind(claim, statement.claim)) or self._denies(
                 claim, statement
             )
@@ -165,6 +168,12 @@ class Judge:
 
     def entails(self, premise: str, hypothesis: str) -> float:
         return self.chances(premise, hypothesis)[0]
+
+
+def _has_another_label(claim: str, told: str) -> bool:
+    """Level 6 is not level 7."""
+    wanted, given = (dict(_LABELLED.findall(text.lower())) for text in (claim, told))
+    return any(given.get(name, number) != number for name, number in wanted.items())
 
 
 def _closeness(claim: str, statement: Statement) -> float:

@@ -129,6 +129,8 @@ def term(word: str) -> str:
 @lru_cache(maxsize=8192)
 def meaning(text: str) -> frozenset[str]:
     """Stems of the content words, with synonyms merged."""
+    text = re.sub(r"\bU\.?S\b\.?(?:A\b)?|United States", "USA", text)  # or it would be read as "us"
+    text = text.replace("United Kingdom", "UK")
     return frozenset(term(word) for word in content_words(expand(text)) if word not in WORDS["light"])
 
 
