@@ -11,7 +11,8 @@ CASES = tomllib.loads(Path(__file__).with_name("verdicts.toml").read_text(encodi
 
 
 @pytest.mark.parametrize(
-    ("condition", "scenario", "verdict"), [(*pair, verdict) for verdict, pairs in CASES.items() for pair in pairs]
+    ("condition", "scenario", "verdict"),
+    [(*pair, verdict) for verdict, pairs in CASES.items() for pair in pairs],
 )
 def test_everyday_wording(condition, scenario, verdict):
     finding = Judge(DEFAULT_MODEL).verify(condition, Inquiry("Do I qualify?", scenario))

@@ -16,7 +16,10 @@ from onlyif.engines.local.grammar.words import GENERIC, is_negated, meaning, opp
 
 @lru_cache(maxsize=1024)
 def claims_in(condition: str) -> Rule[str]:
-    text = condition.replace(" yourself.", "").replace("You are unable to ", "You can not ").strip(" .") or "it is so"
+    text = (
+        condition.replace(" yourself.", "").replace("You are unable to ", "You can not ").strip(" .")
+        or "it is so"
+    )
     rule = split_conditions(Passage(Unit(text=text), 0, len(text)), nouns=False)
     return map_leaves(rule, lambda clause: join("or", alternatives(first_person(as_headcount(clause.text)))))
 

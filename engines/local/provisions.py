@@ -101,15 +101,18 @@ def _of_unit(unit: Unit, lists: Lists, skip: int = 0) -> Iterator[Provision]:
 def _independent_clauses(passage: Passage) -> list[Passage]:
     """The two provisions in "you can ... if ...; you cannot ... if ..."."""
     pieces, start = [], 0
+    dash = re.search(r" [-–—] (?=\w+ (?:can|get|may|must|will) .* if )", passage.text)
+    if dash and not CUES["sufficient"].search(passage.text, 0, dash.start()):
+        return [part(passage, 0, dash.start()), part(passage, dash.end())]
     for joint in re.finditer(
         r"; (?:however, |but )?|,? but (?!only|not|if)|, (?=otherwise\b)|, and (?=if [^,]+, \w)"
         r"|,? (?:and|or) (?=(?:up to )?\S*[0-9]\S* (?:\w+ ){0,2}if )",
         masked(passage.text),
     ):
         rest = expand(passage.text[joint.end() :])
-        rules: object = re.match(r"(?:\w+ ){1,3}(?:can|may|must|will)\b", rest) or CUES["otherwise"].match(
-            rest
-        )
+        rules: object = re.match(r"(?:\w+ ){1,3}(?:can|may|might|must|will)\b", rest) or CUES[
+            "otherwise"
+        ].match(rest)
         rules = rules or (
             joint[0] == ", and " and not CUES["sufficient"].search(passage.text, 0, joint.start())
         )
@@ -188,6 +191,8 @@ def _with_list(lead_in: Passage, lists: Lists) -> Provision:
     provision = Provision(lead_in, anatomy.outcome, necessary=anatomy.necessary, entries=entries)
     opening, demand = _part_that_opens(anatomy, lead_in, entries), anatomy.demand
     rules = [_of_part(each, anatomy) for each in anatomy.parts if each is not opening and each.passage.text]
+    if not anatomy.parts and re.search(r"\bincludes?:?$", lead_in.text):
+        return _bare_list(provision, lists)
     if opening:
         listed = lists.run_on(opening, Frame(anatomy.outcome, anatomy.necessary))
         rules.append(negate(listed) if opening.unless else listed)
@@ -229,7 +234,8 @@ def _bare_list(provision: Provision, lists: Lists) -> Provision:
     lead_in, texts = provision.passage, [entry.text for entry in provision.entries]
     about_eligibility = CUES["eligibility"].search(lead_in.text)
     demands = any(re.search(r"\b(?:must|shall|should|needs? to|ha(?:ve|s) to)\b", text) for text in texts)
-    if demands or all(map(is_clause, texts)) or (about_eligibility and _are_conditions(provision.entries)):
+    are_clauses = all(is_clause(text.removeprefix("if ")) for text in texts)
+    if demands or are_clauses or (about_eligibility and _are_conditions(provision.entries)):
         required = bool(demands or (about_eligibility and not is_negated(lead_in.text)))
         rule = lists.rule(lead_in, "", Frame(provision.outcome, required))
         return replace(provision, rule=rule, necessary=required)

@@ -61,7 +61,9 @@ class Statement:
         )
 
     def in_the_words_of(self, condition: str) -> "Statement":
-        return replace(self, claim=spelled_out(self.claim, condition), sentence=spelled_out(self.sentence, condition))
+        return replace(
+            self, claim=spelled_out(self.claim, condition), sentence=spelled_out(self.sentence, condition)
+        )
 
     def calling(self, person: str) -> "Statement":
         """With a name in place of an opening "he" or "she"."""

@@ -29,7 +29,8 @@ CONSIDERED = 3
 _LABELLED = re.compile(r"\b(level|grade|band|tier|class|stage|plan) ([0-9]+)\b")
 # A person or thing has one of these at a time, so another value rules this one out.
 _SINGLE_VALUED = re.compile(
-    r"\b(?:(?:resident|citizen) of|[A-Z]\w+ citizen|(?:live|lives|living|resides?|based|born|resident|located|registered|studying|working"
+    r"\b(?:(?:resident|citizen) of|[A-Z]\w+ citizen"
+    r"|(?:live|lives|living|resides?|based|born|resident|located|registered|studying|working"
     r"|work) (?:in|at|on)"
     r"|am on(?= .*\bplan\b)|am in(?= (?:the )?[A-Z]))\b",
     re.IGNORECASE,
@@ -137,7 +138,10 @@ class Judge:
             if opposed(claim, statement.claim):
                 return False
             if not wanted & told:  # "I have never served" and "I am a veteran"
-                return min(self.entails(claim, statement.claim), self.chances(statement.sentence, claim)[1]) >= ENTAILED_IN_OTHER_WORDS
+                return (
+                    min(self.entails(claim, statement.claim), self.chances(statement.sentence, claim)[1])
+                    >= ENTAILED_IN_OTHER_WORDS
+                )
             return (told <= wanted and _same_verb_kind(claim, statement.claim)) or self._denies(
                 claim, statement
             )

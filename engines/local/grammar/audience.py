@@ -65,7 +65,7 @@ _INCLUDES = re.compile(
 def addressed(main: Passage) -> Anatomy | None:
     """Conditions that are worded as whom or what the outcome is for."""
     text, hidden = main.text, masked(main.text.replace(" things like ", " things_like "))
-    if offered := _OFFERED.search(hidden):
+    if (offered := _OFFERED.search(hidden)) and offered[0] != "apply for":
         rest = part(main, offered.end(), max(len(text.removesuffix(" only")), offered.end()))
         if not rest.text or names_people(rest.text) or _RELATIVE.search(rest.text):
             return Anatomy(text[: offered.end()], _described(rest))

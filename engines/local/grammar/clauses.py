@@ -31,15 +31,19 @@ _JOINT = re.compile(
 )
 _ASIDE = re.compile(
     rf"\([^()]*\)|(?:,| [-–—])? (?:{CUES['example'].pattern}|even (?:if|though|when)|whether|regardless"
-    rf"|because the)\b.*|, which .*"
+    r"|because the|(?<=, )depending on)\b(?:(?!, (?:if|unless) ).)*|, which .*"
     r"| [-–—] (?!(?:but )?(?:as long as|provided|unless|only if)\b).*|\b(?:he or she|his or her"
-    r"|you (?:or|and) your \w+|one or more"
+    r"|(?:you|they) (?:or|and) (?:your|their) \w+|one or more"
     r"|terms and conditions|on or \w+)",
     re.IGNORECASE,
 )
 _STATE = re.compile(
     r"(?:aged|over|under|at least|between|not|able|unable|responsible|resident|pregnant|[a-z-]+(?:ing|ed))\b"
 )
+# "A sensory, physical or learning disability" is one thing.
+_ADJECTIVES = re.compile(r"\ban? [a-z]+(?:al|ory|ive|ic|ary|ent), [a-z]+,? or (?!an? )[a-z]+ [a-z]+")
+
+Piece = tuple[str, Passage, str]
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,21 @@ def split_conditions(
     passage: Passage, stem: str = "", *, topic: str = "", nouns: bool = True
 ) -> Rule[Clause]:
     """`stem` completes a fragment ("you are"); `topic` is what "it" means; `nouns` splits "A, B or C" too."""
-    pieces = clause_pieces(passage, stem, nouns)
+    pieces = clause_pieces(passage, stem, nouns and not _ADJECTIVES.search(passage.text))
     rules, joints = [], []
-    for joint, piece, text in pieces:
+    for joint, piece, text in _sharing_their_period(pieces):
         rules.append(rule := _clause(piece, text, topic))
         borrows_not = isinstance(rule, Group) and not is_negated(piece.text)
         joints.append("and" if joint == "or" and borrows_not else joint)  # "not A or B" denies both
     return _combine(joints, rules, passage.text)
+
+
+def _sharing_their_period(pieces: list[Piece]) -> list[Piece]:
+    """In "lived in Wales, Jersey or France for 3 years", the years are of each place."""
+    period = re.fullmatch(r"(?:the )?[A-Z][\w ]+?( for .*[0-9].*)", pieces[-1][1].text)
+    if period is None:
+        return pieces
+    return [(joint, piece, text + period[1] * (not find_quantities(text))) for joint, piece, text in pieces]
 
 
 def members(series: Passage) -> list[Passage]:
@@ -123,11 +135,23 @@ def complete(stem: str, fragment: str) -> str:
         re.split(r"(?<=\w{4}) or (?=your? )", fragment)[0] if fragment[:1].islower() and stem else fragment
     )
     if is_clause(opening if len(opening.split()) < 4 and not opening.startswith("you") else fragment) and (
-        len(stem.split()) < 4 or bare(fragment.split()[0]) in ("you", "they", "your")
+        len(stem.split()) < 4 or bare(expand(fragment).split()[0]) in ("you", "they", "your")
     ):
         return lower_first(fragment)
     if not stem and bare(fragment.split()[0]) in ("the", "your", "their", "there", "someone"):
         return lower_first(fragment)
+    counted = re.match(r"(?i)(?:several|both|all|at least \w+|more than \w+) \w", fragment)
+    verb = fragment.split()[verb_position(fragment.split()) or 0]
+    is_finite = verb.endswith("s") and (lemma(verb) or verb) in WORDS["verbs"] - WORDS["noun_like"]
+    if (
+        not stem
+        and verb_position(fragment.split())
+        and (counted or is_finite)
+        and not opens_with_verb(fragment)
+    ):
+        return lower_first(fragment)
+    if stem == "you have" and opens_with_verb(fragment) and lemma(fragment.split()[0]) == fragment.split()[0]:
+        return f"you must {fragment}"
     words = expand(stem).split() or ["you"]
     if len(words) == 1 and (command := re.match(r"(?i)(?:not )?(?:be|have)\b|not \w+", fragment)):
         return f"{words[0]} must {command[0].lower()}{fragment[command.end() :]}"
@@ -148,10 +172,10 @@ def complete(stem: str, fragment: str) -> str:
     return f"{' '.join(words)} {singular(fragment) if bare(words[-1]) in BE else lower_first(fragment)}"
 
 
-def clause_pieces(passage: Passage, stem: str, nouns: bool) -> list[tuple[str, Passage, str]]:
+def clause_pieces(passage: Passage, stem: str, nouns: bool) -> list[Piece]:
     """Each piece with the word that joins it to the one before, and its full wording."""
     joints = list(_JOINT.finditer(masked(passage.text)))
-    pieces: list[tuple[str, Passage, str]] = []
+    pieces: list[Piece] = []
     start, word, prefix = 0, "", stem
     for index, joint in enumerate(joints):
         left = part(passage, start, joint.start())
@@ -192,7 +216,13 @@ def _inherited(left: str, right: str, conjunction: str, *, in_series: bool, noun
         verbs = max(verbs, position + len(must[0].split()) + 1)
     first, helpers = bare(right.split()[0]), {bare(word) for word in words[position:verbs]}
     copular = bool(helpers & BE)
-    if opens_with_verb(right) and not (copular and is_participle(first) and len(right.split()) < 3):
+    follower = bare([*right.split(), ""][1])
+    is_adjective = (
+        copular and is_participle(first) and follower not in WORDS["determiners"] | WORDS["prepositions"]
+    )
+    if opens_with_verb(right) and not (
+        is_adjective or (copular and is_participle(first) and len(right.split()) < 3)
+    ):
         if (
             len(right.split()) == 1
             or not meaning(" ".join(words[verbs:]))

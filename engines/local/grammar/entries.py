@@ -25,6 +25,7 @@ from onlyif.engines.local.grammar.words import (
     bare,
     expand,
     is_clause,
+    lemma,
     meaning,
     opens_with_verb,
     verb_position,
@@ -32,7 +33,7 @@ from onlyif.engines.local.grammar.words import (
 
 REQUIREMENTS = re.compile(r"(?i)\b(?:meet|satisfy|fulfill?)\b.*\b(?:requirements|criteria|conditions)\b")
 _INSTANCES = re.compile(
-    r"(?i)\b(?:(?:can|may|might) [^.]+ because|such as|things like|for example)\W*$"
+    r"(?i)\b(?:(?:can|may|might) [^.]+ because|such as|things like|for example(?: to| if)?)\W*$"
     r"|\bthere are (?:\w+ )?ways\b"
 )
 _DANGLING = (
@@ -64,6 +65,13 @@ def is_open(words: Part) -> bool:
     if position is None or not words.passage.text:
         return True
     only_a_verb = len(meaning(" ".join(tokens[position:]))) <= 1 and len(tokens) - position <= 3
+    is_a_means = len(tokens) > 1 and tokens[-2] in WORDS["prepositions"] and tokens[-1].endswith("ing")
+    if (
+        is_a_means
+        or tokens[-1].endswith("'s")
+        or " ".join(tokens[-2:]) in ("sure it", "sure they", "sure that")
+    ):
+        return True
     return only_a_verb or bare(tokens[-1]) in _DANGLING or opens_with_verb(tokens[-1])
 
 
@@ -84,14 +92,13 @@ class Lists:
             re.match(r"(?i)meet|satisf|fulfil|pass", pointer[0]) or stem.endswith((" do", " done"))
         ):
             stem = re.split(rf"{CUES['must'].pattern}|(?: ha(?:ve|s))? (?:do|done)$", stem)[0].strip()
+        if pointer and re.fullmatch(r"(?i)you(?:['’]ll| will)? need", stem):
+            stem = "you have"
         plain, negated = affirmative(as_fact(f"{stem} …")) if stem else ("", False)
         negated ^= bool(pointer and re.search(r"\bnot\b|n['’]t\b", text[pointer.end() :]))
         inner = replace(frame, topic=subject_thing(f"if {text}") or frame.topic)
         plain = plain.removesuffix("…").strip()
-        if (
-            re.search(r"\b(?:must|to)$", stem)
-            and verb_position(f"{plain} is".split()) == len(plain.split()) > 1
-        ):
+        if re.search(r"\b(?:must|to)$", stem) and verb_position(f"{plain} is".split()) == len(plain.split()):
             plain += " must"  # so that each entry's verb is made to agree with the subject
         listed = self.rule(words.passage, plain, inner, "or" if negated else None)
         listed = negate(listed) if negated else listed
@@ -132,17 +139,30 @@ class Lists:
 
 
 def _entry(entry: Passage, stem: str, topic: str) -> Rule[Clause]:
-    if stem == "it is" and not is_clause(entry.text):
-        return Clause(
-            sentence(f"it is {'to ' * opens_with_verb(entry.text)}{lower_first(entry.text)}"), entry
-        )
+    if stem == "it is" and not is_clause(entry.text.removeprefix("if ")):
+        first = bare(entry.text.split()[0])
+        is_an_act = opens_with_verb(entry.text) and lemma(first) == first
+        return Clause(sentence(f"it is {'to ' * is_an_act}{lower_first(entry.text)}"), entry)
     return one_condition(entry, stem, topic=topic)
+
+
+def _without_its_introduction(stem: str) -> str:
+    """The "you must use" of "In both tests, you must use", or the "it" of "you must make sure it"."""
+    if ensured := re.search(r"\b(?:make sure|ensure)(?: that)? (?=\w)", stem):
+        return stem[ensured.end() :]
+    if example := re.match(r"for example, ", stem):
+        return stem[example.end() :]
+    opening = bare((stem.split() or [""])[0])
+    duty = re.search(r" (?=you(?:['’]ll| will| may| might)?(?: \w+)? (?:must|need|have to|should)\b)", stem)
+    return stem[duty.end() :] if duty and opening in WORDS["prepositions"] | {"when", "depending"} else stem
 
 
 def _split_lead_in(words: Part, pointer: re.Match[str] | None) -> tuple[Passage | None, str, str]:
     """Any whole conditions ahead of the list, the word that joins them to it, and the entries' stem."""
     head = part(words.passage, 0, pointer.start()) if pointer else words.passage
     stem = re.sub(r"(?i)(?:^| )(?:either|both|all|any)$", "", head.text)
+    if introduction := len(stem) - len(_without_its_introduction(stem)):
+        head, stem = part(head, introduction), stem[introduction:]
     before, operator = None, "and"
     joints = list(re.finditer(r",? \b(and|or|but|because|who$)(?: |$)(?:if ?)?", masked(stem)))
     after = stem[joints[-1].end() :] if joints else stem

@@ -10,12 +10,14 @@ _SHIFTS = {
     r"^none of (?:my|our|the) ": "no ",
     r"\bneither\b(.*)\bnor\b": r"not\1or",
     r",? nor (?:am I |do I )?": " or ",
-    r"^(I|we) (?:(?:am|are|was|were) (?:unable|not able)|forgot|neglected|refused|have yet|still (?:need|have))"
-    r" to ": r"\1 do not ",
+    r"^(I|we) (?:(?:am|are|was|were) (?:unable|not able)|forgot|neglected|refused|have yet"
+    r"|still (?:need|have)) to ": r"\1 do not ",
     r"^(I|we) (?:was|were|have been|got) (?:denied|refused|turned down for) ": r"\1 do not get ",
     r"^(I|we) lack ": r"\1 do not have ",
-    r"^(I|we) (?:moved (?:out of|away from)|used to live in) (.+?)(?: \w+ \w+ ago| last \w+)?$": r"\1 do not live in \2",
-    r"^(I|we) (?:have )?(?:just |recently )?(?:moved|relocated|emigrated) to (?=(?-i:(?:the )?[A-Z]))": r"\1 live in ",
+    r"^(I|we) (?:moved (?:out of|away from)|used to live in) "
+    r"(.+?)(?: \w+ \w+ ago| last \w+)?$": r"\1 do not live in \2",
+    r"^(I|we) (?:have )?(?:just |recently )?(?:moved|relocated|emigrated) to "
+    r"(?=(?-i:(?:the )?[A-Z]))": r"\1 live in ",
     r" said no\b": " refused",
     r" said yes\b": " agreed",
     r"(?<=\bam )a teenager$": "aged between 13 and 19",
@@ -27,14 +29,18 @@ _SHIFTS = {
     r"^I am a widow(?:er)?\b": "my partner has died",
     r"^I (?:just |recently )?(?:celebrated|had) my ([0-9]+)\w\w birthday\b.*": r"I am \1",
 }
-_EMPHASIS = re.compile(r" (?:whatsoever|at all|anywhere(?! else)|in my (?:entire |whole )?life|any (?:kind|sort|type) of)\b")
+_EMPHASIS = re.compile(
+    r" (?:whatsoever|at all|anywhere(?! else)|in my (?:entire |whole )?life|any (?:kind|sort|type) of)\b"
+)
 
 
 def plainly(clause: str) -> str:
     clause = expand(clause).rstrip(".")
     for pattern, plain in _SHIFTS.items():
         clause = re.sub(pattern, plain, clause, flags=re.IGNORECASE)
-    clause = re.sub(rf"\bin (?:my|his|her) (?:early |mid |late )?({'|'.join(_DECADES)}|[2-9]0s)\b", _ages, clause)
+    clause = re.sub(
+        rf"\bin (?:my|his|her) (?:early |mid |late )?({'|'.join(_DECADES)}|[2-9]0s)\b", _ages, clause
+    )
     return _EMPHASIS.sub("", clause) if re.search(r"\b(?:not|never|no)\b", clause) else clause
 
 

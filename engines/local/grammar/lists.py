@@ -59,7 +59,13 @@ def combine(
     """`entries` are the raw lines, with any "and" or "or" that stands between them appended."""
     pointer = pointer_in(lead_in)
     amount = ((pointer and pointer["amount"]) or "").lower()
-    if not amount and (last := re.search(r"\b(either|both|all|any)\W*$", lead_in, re.IGNORECASE)):
+    if not amount and (
+        last := re.search(
+            r"\b(either(?=(?: (?:have|be|been|an?|the))*\W*$)|(?:both|all|any)(?=\W*$))",
+            lead_in,
+            re.IGNORECASE,
+        )
+    ):
         amount = last[1].lower()
     if amount in ("none", "neither"):
         return negate(join("or", rules))
@@ -95,6 +101,10 @@ def sense(entries: Sequence[str], stem: str, outcome: str, *, necessary: bool) -
         return "or"
     if 2 * sum(bool(_OCCASION.match(entry)) for entry in entries) > len(entries):
         return "or"
+    if not is_negated(outcome) and any(re.search(r"\bmeets? the other\b", entry) for entry in entries):
+        return "and"
+    if entries and all(entry.startswith("if ") for entry in entries):
+        return "or"
     hurdles = [_hurdle(entry) for entry in entries]
     kinds = set(hurdles) - {None}
     alternatives = sum(
@@ -112,7 +122,11 @@ def sense(entries: Sequence[str], stem: str, outcome: str, *, necessary: bool) -
     burdens = is_negated(outcome) or CUES["loss"].search(outcome) or CUES["obligation"].search(outcome)
     if burdens and not CUES["relief"].search(outcome) and (is_negated(outcome) or len(kinds) < 2):
         return "or"
-    if alternatives * 2 >= len(entries) + (len(kinds) > 1) * 2 or _are_variations(entries):
+    also_has = any(
+        kind and re.match(r"(?:you )?(?:have|live) ", entry)
+        for kind, entry in zip(hurdles, entries, strict=True)
+    )
+    if alternatives * 2 >= len(entries) + (len(kinds) > 1) * 2 + also_has or _are_variations(entries):
         return "or"
     if len(kinds) > 1:
         return "and"

@@ -173,6 +173,7 @@ def _main_clause_start(text: str, start: int, end: int, kind: str) -> int | None
     if then := re.compile(r",? then ").search(hidden, start, end):
         return then.end()
     commas = [comma.end() for comma in re.compile(r", |: (?=\w)| [-–—] ").finditer(text, start, end)]
+    commas = [comma for comma in commas if text.count("(", 0, comma) <= text.count(")", 0, comma)]
     for comma in commas:
         rest = text[comma:end]
         in_series = re.match(r"[^,]*, (?:and|or) (?:you|your)\b.*, ", rest) or re.match(
@@ -187,7 +188,10 @@ def _main_clause_start(text: str, start: int, end: int, kind: str) -> int | None
     )
     if subject := subjects.search(text, start + 6, end):
         return subject.end()
-    return commas[-1] if commas else None
+    if commas:
+        return commas[-1]
+    thing = re.compile(r"(?<!and)(?<! or)(?<!that) (?=(?:the|your) (?:\w+ ){1,2}(?:will|can|may|must)\b)")
+    return subject.end() if (subject := thing.search(text, start + 6, end)) else None
 
 
 def _purpose(main: Passage) -> Anatomy | None:
@@ -198,11 +202,20 @@ def _purpose(main: Passage) -> Anatomy | None:
     if opening := _PURPOSE.match(text):
         must = CUES["must"].search(text, opening.end())
         subjects = list(
-            re.finditer(r", | (?=(?:you|they|your|applicants?)\b)", text[: must.start() if must else None])
+            re.finditer(
+                r", | (?=(?:you|they|your|applicants?|(?:all|both|one)(?: of)? the)\b)",
+                text[: must.start() if must else None],
+            )
         )
         commas = [found for found in subjects if found[0] == ", "]
         if subjects:
-            turn = (commas or subjects)[-1]
+            is_addressed = text[subjects[-1].end() :].startswith("you") and "," not in subjects[-1][0]
+            in_series = is_addressed and commas and re.match(r"[\w -]+ (?:or|and) ", text[commas[-1].end() :])
+            turn = (
+                subjects[-1]
+                if in_series and not text.startswith("you", commas[-1].end())
+                else (commas or subjects)[-1]
+            )
             return Anatomy(text[: turn.start()], [Part(part(main, turn.end()))], necessary=True)
     must = CUES["must"].search(text)
     if (

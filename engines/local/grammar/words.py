@@ -28,7 +28,7 @@ _CONTRACTIONS = [
     (r"'ll\b", " will"),
     (r"'d\b", " would"),
     (r"(?<=\bI)'?m\b", " am"),
-    (r"(?:(?<=\bit)|(?<=\bhe)|(?<=\bshe))'s(?= (?:been|got|had)\b)", " has"),
+    (r"(?:(?<=\bit)|(?<=\bhe)|(?<=\bshe)|(?<=\bthere))'s(?= (?:been|got|had)\b)", " has"),
     (r"(?:(?<=\bit)|(?<=\bhe)|(?<=\bshe)|(?<=\bthere)|(?<=\bthat)|(?<=\bwho)|(?<=\bwhat))'s\b", " is"),
 ]
 
