@@ -23,6 +23,7 @@ _INVERTED = re.compile(rf"(?i)(?:[,;:]|\b(?:so|and|but)) (?:{_HELPER}) (?:i|we|y
 _CHOOSES = re.compile(
     r"(?i)\b(?:first|(?:old|young|larg|long|tall|earli|lat)er), .* or | or .* (?:first|(?:old|young)er)\?"
 )
+_OPTION_LINE = re.compile(r"\n *\(?([A-Ha-h])[.)] *(?=\S)")
 _OPTION = re.compile(r"(?:^|\s)\(?([A-Ha-h])[.)]\s*(?=\S)")
 _QUANTITIES = (
     (r"how old|what age", "age number duration"),
@@ -67,7 +68,8 @@ def is_well_formed(question: str) -> bool:
 def split_options(question: str) -> tuple[str, dict[str, str]]:
     """The question, and its lettered options if it has any."""
     marks: list[re.Match[str]] = []
-    for mark in _OPTION.finditer(question):
+    on_lines = list(_OPTION_LINE.finditer(question))  # an option's own words may end in "d."
+    for mark in on_lines if len(on_lines) > 1 else _OPTION.finditer(question):
         if mark[1].upper() == "A" and (len(marks) < 2 or mark[0].startswith("\n")):
             marks = [mark]
         elif mark[1].upper() == chr(ord("A") + len(marks)):

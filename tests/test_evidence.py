@@ -4,7 +4,7 @@ from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
 
 import onlyif
 from onlyif.asking import make_request, run
-from onlyif.core.questions import is_yes_no
+from onlyif.core.questions import is_yes_no, split_options
 from onlyif.evaluation.running import setup_for
 from onlyif.nodes.state import Setup
 from onlyif.prompts import evidence as prompts
@@ -213,3 +213,10 @@ def test_the_local_engine_runs_the_simple_baselines(method):
 def test_the_local_engine_says_when_a_method_needs_a_chat_model(method):
     with pytest.raises(onlyif.InputError, match="needs a chat model"):
         onlyif.ask(FACT, "When was the mill built?", method=method)
+
+
+def test_an_option_may_end_in_a_letter():
+    assert split_options("Which step?\nA. Replace b with d.\nB. Use plan b. Then stop.") == (
+        "Which step?",
+        {"A": "Replace b with d.", "B": "Use plan b. Then stop."},
+    )
