@@ -69,7 +69,8 @@ def split_options(question: str) -> tuple[str, dict[str, str]]:
     """The question, and its lettered options if it has any."""
     marks: list[re.Match[str]] = []
     on_lines = list(_OPTION_LINE.finditer(question))  # an option's own words may end in "d."
-    for mark in on_lines if len(on_lines) > 1 else _OPTION.finditer(question):
+    each_has_a_line = [mark[1].upper() for mark in on_lines[:2]] == ["A", "B"]
+    for mark in on_lines if each_has_a_line else _OPTION.finditer(question):
         if mark[1].upper() == "A" and (len(marks) < 2 or mark[0].startswith("\n")):
             marks = [mark]
         elif mark[1].upper() == chr(ord("A") + len(marks)):

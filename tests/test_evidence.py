@@ -220,3 +220,8 @@ def test_an_option_may_end_in_a_letter():
         "Which step?",
         {"A": "Replace b with d.", "B": "Use plan b. Then stop."},
     )
+
+
+@pytest.mark.parametrize("question", ["Which? A. oats\nB. rye\nC. wheat", "Which?\nA. oats B. rye\nC. wheat"])
+def test_options_may_share_a_line(question):
+    assert split_options(question) == ("Which?", {"A": "oats", "B": "rye", "C": "wheat"})
