@@ -94,7 +94,7 @@ def _read(
         )
         # To affirm more than the claim affirms it, and to deny less than it denies it.
         wanted, is_single = meaning(claim) - GENERIC, " or " not in statement.claim
-        if is_single and _likeness(claim, statement) and target[1] and not affirmative(claim)[1]:
+        if is_single and scores[target] and target[1] and not affirmative(claim)[1]:
             contained |= (
                 len(wanted) > 1 and wanted <= told
                 if statement.affirmed

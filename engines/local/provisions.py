@@ -163,8 +163,10 @@ def _of_list(lead_in: Passage, lists: Lists) -> Iterator[Provision]:
 def _each_with_its_own_condition(provision: Provision) -> list[Provision]:
     """Under "If you are a member you stop paying:", each fee may have a "when" of its own."""
     lead, listed = provision.rule, "; ".join(each.text for each in provision.entries)
+    if lead is None or not provision.outcome.endswith(listed):
+        return [provision]
     own = [_of_sentence(entry) for entry in provision.entries]
-    if lead is None or not provision.outcome.endswith(listed) or not all(each.rule for each in own):
+    if not all(each.rule for each in own):
         return [provision]
     return [
         replace(

@@ -139,8 +139,8 @@ class Judge:
                 return False
             if not wanted & told:  # "I have never served" and "I am a veteran"
                 return (
-                    min(self.entails(claim, statement.claim), self.chances(statement.sentence, claim)[1])
-                    >= ENTAILED_IN_OTHER_WORDS
+                    self.entails(claim, statement.claim) >= ENTAILED_IN_OTHER_WORDS
+                    and self.chances(statement.sentence, claim)[1] >= ENTAILED_IN_OTHER_WORDS
                 )
             return (told <= wanted and _same_verb_kind(claim, statement.claim)) or self._denies(
                 claim, statement

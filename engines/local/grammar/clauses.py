@@ -217,12 +217,9 @@ def _inherited(left: str, right: str, conjunction: str, *, in_series: bool, noun
     first, helpers = bare(right.split()[0]), {bare(word) for word in words[position:verbs]}
     copular = bool(helpers & BE)
     follower = bare([*right.split(), ""][1])
-    is_adjective = (
-        copular and is_participle(first) and follower not in WORDS["determiners"] | WORDS["prepositions"]
-    )
-    if opens_with_verb(right) and not (
-        is_adjective or (copular and is_participle(first) and len(right.split()) < 3)
-    ):
+    has_object = len(right.split()) >= 3 and follower in WORDS["determiners"] | WORDS["prepositions"]
+    is_adjective = copular and is_participle(first) and not has_object
+    if opens_with_verb(right) and not is_adjective:
         if (
             len(right.split()) == 1
             or not meaning(" ".join(words[verbs:]))

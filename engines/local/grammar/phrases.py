@@ -77,7 +77,7 @@ def cut_at_phrase(main: Passage) -> tuple[Passage, list[Part], bool]:
 
 def _occasion(word: str, phrase: Passage, outcome: str, only: bool) -> list[Part]:
     """When or where the outcome applies, or to which things."""
-    allows = CUES["entitlement"].search(outcome) and not CUES["must"].search(outcome)
+    allows = _allows(outcome)
     if word.startswith("in "):
         return [] if CUES["must"].search(outcome) else [Part(phrase, "there is")]
     if word in ("in", "at", "from", "during"):
@@ -91,7 +91,7 @@ def _occasion(word: str, phrase: Passage, outcome: str, only: bool) -> list[Part
 
 def _requirement(word: str, phrase: Passage, outcome: str, only: bool) -> list[Part]:
     """What one must have, or have done."""
-    allows = CUES["entitlement"].search(outcome) and not CUES["must"].search(outcome)
+    allows = _allows(outcome)
     is_clearance = SENSES["clearance"].search(" ".join(phrase.text.split()[:5]))
     is_milestone = _MILESTONE.match(phrase.text)
     if is_negated(outcome):
@@ -143,6 +143,10 @@ def stated_as_fact(main: Passage) -> Anatomy | None:
 def the_one(kind: str) -> str:
     """Turns "Claims" into "the claim"."""
     return re.sub(r"^(?:an? )?", "the ", singular(kind.lower()))
+
+
+def _allows(outcome: str) -> bool:
+    return bool(CUES["entitlement"].search(outcome)) and not CUES["must"].search(outcome)
 
 
 def _sets_a_limit(text: str) -> bool:

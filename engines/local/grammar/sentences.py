@@ -51,8 +51,7 @@ def dissect(passage: Passage) -> Anatomy:
     parts += phrases
     anatomy = _purpose(main) or stated_as_fact(main) or addressed(main) or Anatomy(main.text)
     if not (anatomy.necessary or anatomy.demand) and _has_must(main.text):
-        bound = bound_by(main)
-        anatomy.demand, anatomy.parts = Part(main), anatomy.parts or bound
+        anatomy.demand, anatomy.parts = Part(main), anatomy.parts or bound_by(main)
         if use := _NEEDED_TO.search(
             main.text
         ):  # "you need a licence to sell seeds" binds those who sell them
@@ -66,7 +65,6 @@ def dissect(passage: Passage) -> Anatomy:
         ]
     anatomy.parts = sorted(anatomy.parts + parts, key=lambda each: each.passage.start)
     cue_is_only = re.search(r"\bonly (?:if|when|where)\b", passage.text, re.IGNORECASE)
-    is_required &= not any(each.unless for each in phrases)
     anatomy.necessary |= bool(anatomy.parts and (is_required or cue_is_only or _RESTRICTS.search(main.text)))
     return anatomy
 
