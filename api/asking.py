@@ -130,6 +130,7 @@ def graph_for(setup: Setup) -> Compiled:
         id(setup.embeddings),
         setup.ablation,
         setup.whole,
+        setup.for_review,
         setup.model is None,
     )
     # Called from inside an agent, it would otherwise copy the documents into the agent's checkpoints.

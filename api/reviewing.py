@@ -13,7 +13,9 @@ from onlyif.nodes.state import Setup
 def identify_rule(documents: Documents, question: str, model: Model = None) -> tuple[ReviewedRule, list[str]]:
     """The rule, and warnings."""
     loaded, warnings = load(documents)
-    result = ask_loaded(Setup("auto", model), loaded, make_request(question=question))
+    result = ask_loaded(Setup("auto", model, for_review=True), loaded, make_request(question=question))
+    if result.unsure:
+        raise InputError(f"There is no rule to save. {result.warnings[-1]}")
     answers = [each for each in offered_answers(result) if each.quote or each.rule]
     if not answers:
         raise InputError("The documents do not cover this question, so there is no rule to save. Reword it.")

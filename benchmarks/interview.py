@@ -1,8 +1,8 @@
-"""How many questions an interview takes, over the rules in tests/cases and people who answer at random."""
+"""How many questions an interview takes, on rule_cases.jsonl, for people who answer at random."""
 
+import json
 import random
 import statistics
-import tomllib
 from pathlib import Path
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -25,12 +25,11 @@ def questions_in_order(result: onlyif.Result, truth: dict[str, bool]) -> int:
 
 def main() -> None:
     rng, graph, counts = random.Random(0), onlyif.build_graph(checkpointer=InMemorySaver()), []
-    files = sorted((Path(__file__).parent.parent / "tests" / "cases").glob("*.toml"))
-    for rule in (
-        rule for file in files for rules in tomllib.loads(file.read_text("utf-8")).values() for rule in rules
-    ):
-        given = {"documents": [rule["text"]], "question": rule["asks"][0][0]}
-        result = onlyif.ask(rule["text"], given["question"])
+    lines = Path(__file__).with_name("rule_cases.jsonl").read_text(encoding="utf-8").splitlines()
+    questions = {case["document"]: case["question"] for case in map(json.loads, reversed(lines))}
+    for document, question in questions.items():
+        given = {"documents": [document], "question": question}
+        result = onlyif.ask(document, question)
         for _ in range(PEOPLE * (result.status == "conditional")):
             truth = {
                 each.id: rng.random() < 0.5 for each in result.conditions if each.verdict == "not_mentioned"

@@ -1,49 +1,73 @@
-"""The local engine's speed. Usage: local_speed.py SHARC_FILE"""
+"""The local engine's time and memory.
+
+usage: local_speed.py CASES_FILE [QUESTIONS]
+
+The cases are as for `onlyif eval cases`. A question counts if two cases ask it.
+"""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import onlyif
 from onlyif.evaluation.datasets import load_items
+from onlyif.evaluation.items import Item
+from onlyif.retrievers.model_files import cache_folder
 
-ITEMS = 100
 POLICY = Path(__file__).parent.parent / "examples" / "home-office-policy.md"
 SCENARIO = "I'm a permanent employee. I joined 2 years ago and work from home 3 days a week."
+GIGABYTE = 1e9 if sys.platform == "darwin" else 1e9 / 1024
 
 
 def one_command() -> str:
-    command = [Path(sys.executable).with_name("onlyif"), "ask", POLICY, "-s", SCENARIO]
-    seconds, peaks = [], []
-    for _ in range(5):
+    command = [sys.executable, "-m", "onlyif", "ask", POLICY, "-s", SCENARIO]
+    seconds = []
+    for _ in range(3):
         started = time.perf_counter()
-        process = subprocess.Popen(
-            [*command, "-q", "Can I claim the equipment allowance?"], stdout=subprocess.DEVNULL
+        subprocess.run(
+            [*command, "-q", "Can I claim the equipment allowance?"], capture_output=True, check=True
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        assert status == 0
         seconds.append(time.perf_counter() - started)
-        peaks.append(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-    return f"One command: {statistics.median(seconds):.1f} s (median of 5), peak {max(peaks):.0f} MB"
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / GIGABYTE
+    return f"The README's command: {statistics.median(seconds):.1f} s (median of 3), peak {peak:.2f} GB"
 
 
-def against_direct(path: Path) -> str:
-    """The methods take turns, so that both meet the same load. No rule is asked about twice."""
-    distinct = list({item.documents.page_content: item for item in load_items("sharc", path)}.values())
-    spent = {"auto": 0.0, "direct": 0.0}
-    for number, item in enumerate(distinct[: ITEMS + 10]):
-        for method in spent:
-            started = time.perf_counter()
-            onlyif.ask(item.documents, method=method, model="local", **item.request)
-            spent[method] += (time.perf_counter() - started) / ITEMS * (number >= 10)  # after warming up
-    auto, direct = spent.values()
-    return f"Warm, {ITEMS} rules: auto {auto:.2f} s, direct {direct:.2f} s a question: {auto / direct:.2f}x"
+def timed(item: Item, method: str, model: str = "local") -> float:
+    started = time.perf_counter()
+    onlyif.ask(item.documents, method=method, model=model, **item.request)
+    return time.perf_counter() - started
 
 
-if __name__ == "__main__":
+def peak() -> str:
+    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / GIGABYTE:.2f} GB"
+
+
+def main(path: Path, count: int) -> None:
     print(one_command())
-    print(against_direct(Path(sys.argv[1])))
+    askers: dict[tuple[str, str], list[Item]] = {}
+    for item in load_items("cases", path):
+        askers.setdefault((str(item.documents), item.request["question"]), []).append(item)
+    pairs = [items[:2] for items in askers.values() if len(items) > 1]
+    (warm_up, _), *pairs = pairs[:: max(len(pairs) // (count + 1), 1)][: count + 1]
+    for method in ("auto", "evidence"):
+        timed(warm_up, method, "local:small")
+    print(f"local:small, every model loaded: peak {peak()}")
+    print(f"Loading the writer, and a first question: {timed(warm_up, 'auto'):.1f} s")
+    # The methods take turns, so that both meet the same load.
+    rows = [(timed(first, "auto"), timed(second, "auto"), timed(second, "direct")) for first, second in pairs]
+    new, known, direct = map(statistics.mean, zip(*rows, strict=True))
+    print(
+        f"{len(rows)} questions: direct {direct:.1f} s; new {new:.1f} s ({new / direct:.2f}x); "
+        f"known {known:.2f} s ({known / direct:.3f}x); peak {peak()}"
+    )
+
+
+with tempfile.TemporaryDirectory() as empty:  # no rule is kept, but the models are
+    Path(empty, "models").symlink_to(cache_folder() / "models")
+    os.environ["ONLYIF_CACHE"] = empty
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 8)

@@ -8,14 +8,14 @@ from onlyif.core.errors import InputError
 
 
 @click.command()
-@click.option("--clear", is_flag=True, help="Delete the document indexes.")
+@click.option("--clear", is_flag=True, help="Delete the document indexes and the written rules.")
 @click.option("--clear-models", is_flag=True, help="Delete the converted models.")
 def cache(clear: bool, clear_models: bool) -> None:
     """Show or clear the cache. Whatever is cleared is rebuilt when next needed."""
     from onlyif.retrievers.model_files import cache_folder
 
     click.echo(cache_folder())
-    for name, cleared in (("index", clear), ("models", clear_models)):
+    for name, cleared in (("index", clear), ("rules", clear), ("models", clear_models)):
         folder = cache_folder() / name
         try:
             # Only what onlyif wrote: ONLYIF_CACHE may name a folder that holds other things.

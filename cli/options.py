@@ -18,7 +18,10 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers give the better
 METHODS = ("auto", "conditions", "evidence", "direct", "cot", "self_ask", "code")
 
 model_option = click.option(
-    "-m", "--model", help="local, local:HUB_ID_OR_FOLDER or openai:NAME. Default: $ONLYIF_MODEL, else local."
+    "-m",
+    "--model",
+    help="local, local:small, local:HUB_ID_OR_FOLDER, local:openai:NAME or openai:NAME. "
+    "Default: $ONLYIF_MODEL, else local.",
 )
 
 method_option = click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True)

@@ -93,7 +93,7 @@ _AFTER = {
 }
 _OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
 _BOUND = re.compile(
-    r"(?P<no>\b(?:no|not) )?(?<![a-z])(?:"
+    r"(?P<no>\b(?:no|not|never) )?(?<![a-z])(?:"
     + "|".join(f"(?P<op{n}>{words})" for n, words in enumerate(_BEFORE.values()))
     + r")(?: the)?(?: age(?: of)?| last| past| previous| first| next)? ?$",
     re.IGNORECASE,

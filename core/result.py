@@ -50,6 +50,8 @@ class Result(BaseModel):
     question: str = ""
     method: str = "auto"
     status: Status
+    unsure: bool = False
+    """The rule could not be read: `evidence` holds the passage, and `provisional` any guess."""
     answers: list[Answer] = []
     ruled_out: list[Answer] = []
     conditions: list[Condition] = []

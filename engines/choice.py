@@ -1,6 +1,7 @@
 """From a model's name, or a chat model, to its engine."""
 
 import os
+from dataclasses import replace
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -21,11 +22,13 @@ _wrapped: Recent[int, Engine] = Recent(8)
 
 def engine_for(model: Model) -> Engine:
     if isinstance(model, BaseChatModel):
-        from onlyif.engines.chat.engine import ChatEngine
+        from onlyif.engines.chat.engine import chat_engine
 
-        return _wrapped.get(id(model), lambda: ChatEngine(model))  # the engine keeps the id in use
+        return _wrapped.get(id(model), lambda: chat_engine(model))  # the engine keeps the id in use
     name = model if model is not None else os.environ.get("ONLYIF_MODEL") or "local"
     kind, _, rest = name.partition(":") if isinstance(name, str) else ("", "", "")
+    if kind == "local" and rest.startswith("openai:"):
+        return _with_rules_by(engine_for(rest))
     if name == "local" or (kind == "local" and rest):
         return _local(rest)
     if kind == "openai" and rest:
@@ -35,15 +38,27 @@ def engine_for(model: Model) -> Engine:
         )
     shown = repr(name) if isinstance(name, str) else f"of type {type(name).__name__}"
     raise InputError(
-        f"Unknown model {shown}. Use local, local:HUB_ID_OR_FOLDER, openai:NAME or a LangChain chat model."
+        f"Unknown model {shown}. Use local, local:small, local:HUB_ID_OR_FOLDER, openai:NAME "
+        "or a LangChain chat model."
     )
 
 
 @lru_cache(maxsize=8)
 def _local(name: str) -> Engine:
-    from onlyif.engines.local.engine import LocalEngine
+    from onlyif.engines.local.engine import local_engine
 
-    return LocalEngine(name) if name else LocalEngine()
+    return local_engine(name)
+
+
+@lru_cache(maxsize=8)
+def _with_rules_by(chat: Engine) -> Engine:
+    """The chat model sees the documents and the question. What a person says stays on the machine."""
+    return replace(
+        _local("small"),
+        writer=chat.writer,
+        context_words=chat.context_words,
+        retrieved_words=chat.retrieved_words,
+    )
 
 
 @lru_cache(maxsize=8)
@@ -63,13 +78,13 @@ def _openai(name: str, base_url: str, key: str, timeout: str) -> Engine:
 
     from langchain_openai import ChatOpenAI
 
-    from onlyif.engines.chat.engine import ChatEngine
+    from onlyif.engines.chat.engine import chat_engine
 
     # OpenAI's reasoning models reject both settings; other servers need them, and ignore the newer name.
     elsewhere = bool(base_url) and not (urlsplit(base_url).hostname or "").endswith(
         ("openai.com", "azure.com")
     )
-    return ChatEngine(
+    return chat_engine(
         ChatOpenAI(
             model=name,
             base_url=base_url or None,

@@ -1,14 +1,15 @@
-"""The reading skills that the nodes ask of an engine."""
+"""The three reading skills that the nodes ask for, and an engine that brings them together."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 from pydantic import BaseModel
 
+from onlyif.core.errors import InputError
 from onlyif.core.quoting import Passage
 from onlyif.core.result import Answer, Condition, Verdict
-from onlyif.core.units import Unit
+from onlyif.core.units import Quote, Unit
 
 Task = Literal["qa", "multiple_choice", "fact_verification", "dialogue", "long_form"]
 Variant = Literal["base", "pro"]
@@ -20,6 +21,14 @@ class Inquiry:
     question: str
     scenario: str = ""
     task: Task = "qa"
+    in_reply_to: str = ""
+    """The interview's question, where the scenario is a reply to one."""
+
+
+class Doubt(BaseModel):
+    reason: str
+    """For the asker, with the way to do better."""
+    passage: list[Quote]
 
 
 class Rulebook(BaseModel):
@@ -27,6 +36,10 @@ class Rulebook(BaseModel):
     conditions: list[Condition] = []
     summary: str = ""
     """What the text is about, as the context of conditions that have no heading or lead-in."""
+    doubt: Doubt | None = None
+    """Set where the rule could not be read. Any answers are then a guess."""
+    only_facts: bool = False
+    """The text sets no rule for this question, so the answer is left to the evidence."""
 
 
 class Finding(BaseModel):
@@ -60,38 +73,19 @@ class Reading:
     """Only baselines give these: the other methods work them out."""
 
 
-class Engine(Protocol):
-    @property
-    def context_words(self) -> int:
-        """Longer input goes through retrieval."""
+class RuleWriter(Protocol):
+    def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook: ...
 
-    @property
-    def retrieved_words(self) -> int:
-        """How much retrieval brings back."""
 
-    def with_prompts(self, prompts: Mapping[str, str]) -> "Engine":
-        """With the caller's instructions in place of those named."""
-
-    def limits(self, text: str) -> list[str]:
-        """Warnings about text that this engine reads badly."""
-
-    def suggest(self, units: Sequence[Unit], inquiry: Inquiry, reading: Reading | None) -> list[Answer]:
-        """The candidate answers. `reading` is what the evidence graph found, if it ran."""
-
-    def identify(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook: ...
-
-    def overlooked(self, facts: Sequence[str], units: Sequence[Unit], question: str) -> Rulebook:
-        """Where `identify` found no conditions, those that the facts name in the documents' words."""
+class Judge(Protocol):
+    def verify(self, condition: Condition, inquiry: Inquiry) -> Finding: ...
 
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]: ...
 
-    def verify(self, condition: Condition, inquiry: Inquiry) -> Finding: ...
 
+class Answerer(Protocol):
     def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
         """The answer in the light of the verdicts, where no rule decides it."""
-
-    def interpret(self, rule: str, conditions: Sequence[Condition]) -> bool | None:
-        """The model's own guess at a rule's value. Only the "no interpreter" ablation uses it."""
 
     def e_step(self, units: Sequence[Unit], inquiry: Inquiry, variant: Variant) -> Reading: ...
 
@@ -99,3 +93,37 @@ class Engine(Protocol):
         """`context` is grounded passages, or the provisional answer of a long-form task."""
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading: ...
+
+    def interpret(self, rule: str, conditions: Sequence[Condition]) -> bool | None:
+        """The model's own guess at a rule's value. Only the "no interpreter" ablation uses it."""
+
+
+@runtime_checkable
+class Prompted(Protocol):
+    def with_prompts(self, prompts: Mapping[str, str]) -> Self:
+        """With the caller's instructions in place of those named."""
+
+
+_SKILL_OF_PROMPT = {"identify_prompt": "writer", "link_facts_prompt": "judge", "verify_prompt": "judge"}
+
+
+@dataclass(frozen=True, eq=False)
+class Engine:
+    writer: RuleWriter
+    judge: Judge
+    answerer: Answerer
+    context_words: int
+    """Longer input goes through retrieval."""
+    retrieved_words: int
+    rules_first: bool = False
+    """The writer finds the answers itself. Nothing that a person says reaches it, even through retrieval."""
+    limits: Callable[[str], list[str]] = lambda _text: []
+    """Warnings about text that this engine reads badly."""
+
+    def with_prompts(self, prompts: Mapping[str, str]) -> "Engine":
+        edited: dict[str, Any] = {}
+        for name in {_SKILL_OF_PROMPT.get(prompt, "answerer") for prompt in prompts}:
+            if not isinstance(skill := getattr(self, name), Prompted):
+                raise InputError("Edited prompts need a chat model. Reset them, or set ONLYIF_MODEL to one.")
+            edited[name] = skill.with_prompts(prompts)
+        return replace(self, **edited)

@@ -110,5 +110,5 @@ def _key(item: Item, setup: Setup) -> str:
 @cache
 def _code_version() -> str:
     root = Path(__file__).parent.parent
-    sources = sorted(path for path in root.rglob("*") if path.suffix in (".py", ".toml"))
+    sources = sorted(path for path in root.rglob("*") if path.suffix in (".py", ".toml", ".safetensors"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -1,7 +1,7 @@
 """Both methods as subgraphs: evidence suggests the answers, and conditions decides what they rest on.
 
 A yes/no question needs no suggestion, so it goes to conditions first, and to evidence
-only if no rule decides it.
+only if no rule decides it. So does every question where the rule writer finds the answers itself.
 """
 
 from typing import Literal
@@ -16,20 +16,6 @@ from onlyif.nodes.solve import solve
 from onlyif.nodes.state import Setup, Work
 
 
-def first_method(state: Work) -> Literal["conditions_graph", "evidence_graph"]:
-    request = state["request"]
-    needs_no_suggestion = request["rule"] or (request["task"] == "qa" and is_yes_no(request["question"]))
-    return "conditions_graph" if needs_no_suggestion else "evidence_graph"
-
-
-def after_evidence(state: Work) -> Literal["suggested", "done"]:
-    return (
-        "suggested"
-        if state["request"]["task"] == "qa" and first_method(state) == "evidence_graph"
-        else "done"
-    )
-
-
 def after_conditions(state: Work) -> Literal["no rule", "missing", "done"]:
     if state["outcome"] is None and state["route"] is None:
         return "no rule"
@@ -37,6 +23,17 @@ def after_conditions(state: Work) -> Literal["no rule", "missing", "done"]:
 
 
 def wire_auto(graph: Graph, setup: Setup, after: str) -> Entry:
+    def first_method(state: Work) -> Literal["conditions_graph", "evidence_graph"]:
+        request = state["request"]
+        needs_no_suggestion = (
+            request["rule"] or setup.engine(state).rules_first or is_yes_no(request["question"])
+        )
+        return "conditions_graph" if request["task"] == "qa" and needs_no_suggestion else "evidence_graph"
+
+    def after_evidence(state: Work) -> Literal["suggested", "done"]:
+        is_suggestion = state["request"]["task"] == "qa" and first_method(state) == "evidence_graph"
+        return "suggested" if is_suggestion else "done"
+
     evidence: Graph = StateGraph(Work)
     wire_evidence(evidence, setup, END).connect(evidence, START)
     conditions: Graph = StateGraph(Work)

@@ -17,10 +17,6 @@ from onlyif.nodes.verify import verify
 from onlyif.nodes.weigh_reply import weigh_reply
 
 
-def any_candidates(state: Work) -> Literal["identify", "generate"]:
-    return "identify" if state["candidates"] else "generate"
-
-
 def reviewed_or_not(state: Work) -> Literal["adopt_rule", "suggest"]:
     return "adopt_rule" if state["request"]["rule"] else "suggest"
 
@@ -52,11 +48,17 @@ def has_question(state: Work) -> bool:
     request, asked = state["request"], len(state["asked"])
     may_ask = request["interactive"] and asked < state["settings"]["max_questions"]
     is_open = may_ask and (state["outcome"] or {}).get("next_condition")
-    return bool(state["conditions"] and (is_open or asked < len(request["replies"])))
+    return bool(
+        state["conditions"] and not state.get("doubt") and (is_open or asked < len(request["replies"]))
+    )
 
 
 def wire_chain(graph: Graph, setup: Setup, after: str) -> Entry:
     """Adds every stage but the edge out of solve, and returns where to enter them."""
+
+    def any_candidates(state: Work) -> Literal["identify", "generate"]:
+        return "identify" if state["candidates"] or setup.engine(state).rules_first else "generate"
+
     for work in (suggest, identify, adopt_rule, apply_facts, verify, solve, generate):
         add_stage(graph, work, setup)
     graph.add_conditional_edges("suggest", any_candidates)

@@ -21,6 +21,7 @@ def wire_evidence(graph: Graph, setup: Setup, after: str) -> Entry:
         request = state["request"]
         # In auto the answer is then only a suggestion, and linking the facts takes the G-step's turn.
         is_suggestion = setup.method == "auto" and request["facts"] and request["task"] == "qa"
+        is_suggestion = is_suggestion and not state.get("only_facts")
         is_long = request["g_context"] or (words_in(state) > SHORT_CONTEXT_WORDS and not is_suggestion)
         return "long" if state["evidence"] and is_long else "short or ungrounded"
 

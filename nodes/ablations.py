@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from onlyif.core.outcome import OPPOSITE, Outcome
 from onlyif.core.result import Answer, Condition
 from onlyif.core.rules import Group, Operator, Rule, join, leaves, negate, parse, write
-from onlyif.engines.protocol import Engine, Rulebook
+from onlyif.engines.protocol import Answerer, Rulebook
 from onlyif.nodes.state import Ablation
 
 
@@ -27,11 +27,11 @@ def _one_operator(rule: Rule[str], operator: Operator) -> Rule[str]:
 
 
 def without_interpreter(
-    candidates: Sequence[Answer], conditions: Sequence[Condition], engine: Engine
+    candidates: Sequence[Answer], conditions: Sequence[Condition], answerer: Answerer
 ) -> Outcome:
     unknown, outcome = {each.id for each in conditions if each.verdict == "not_mentioned"}, Outcome()
     for answer in candidates:
-        value = engine.interpret(answer.rule, conditions) if answer.rule else True
+        value = answerer.interpret(answer.rule, conditions) if answer.rule else True
         if value is None and answer.rule:
             answer.missing = [name for name in dict.fromkeys(leaves(parse(answer.rule))) if name in unknown]
         if value is False and answer.text in OPPOSITE and answer.rule:

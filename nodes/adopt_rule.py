@@ -5,7 +5,7 @@ from onlyif.core.questions import plain
 from onlyif.core.result import Answer, Condition
 from onlyif.core.review import Quoted, ReviewedRule
 from onlyif.core.review_quotes import Sources
-from onlyif.engines.local.grammar.wording import as_question
+from onlyif.engines.phrasing import as_question
 from onlyif.nodes.augment import augment
 from onlyif.nodes.state import Json, Setup, Work, units_of
 

@@ -13,7 +13,7 @@ from onlyif.nodes.state import Json, Setup, Work, told_everything, units_of
 
 def answer_directly(state: Work, setup: Setup) -> Json:
     units, method = units_of(state), cast(Baseline, setup.ablation or setup.method)
-    reading = setup.engine(state).baseline(method, units, told_everything(state))
+    reading = setup.engine(state).answerer.baseline(method, units, told_everything(state))
     passages = [
         passage for each in reading.open_conditions if (passage := locate(each.words, units, each.unit))
     ]

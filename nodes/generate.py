@@ -13,12 +13,12 @@ def generate(state: Work, setup: Setup) -> Json:
         answer for answer in outcome.answers if answer.text in OPPOSITE and not (answer.rule or answer.quote)
     ]
     blind = setup.ablation == "no_verdicts" and bool(outcome.answers)
-    if not (undecided or blind):
+    if not (undecided or blind or state.get("only_facts")):
         return {"outcome": outcome.model_dump()}
     if setup.method == "auto" and not blind:
         return {"outcome": None}  # left to the evidence graph
     units = units_of(state)
-    reading = setup.engine(state).generate(
+    reading = setup.engine(state).answerer.generate(
         units, told_everything(state), [] if blind else conditions_of(state)
     )
     update = grounded(reading, units, "generate")

@@ -17,7 +17,7 @@ def identify(state: Work, setup: Setup) -> Json:
     candidates = [Answer.model_validate(each) for each in state["candidates"]]
 
     def find() -> Rulebook:
-        rulebook = setup.engine(state).identify(units, question, candidates)
+        rulebook = setup.engine(state).writer.write_rule(units, question, candidates)
         augment(rulebook.conditions, units, rulebook.summary)
         return rulebook
 
@@ -28,4 +28,6 @@ def identify(state: Work, setup: Setup) -> Json:
     return {
         "candidates": [answer.model_dump() for answer in rulebook.answers],
         "conditions": [condition.model_dump() for condition in rulebook.conditions],
+        "doubt": rulebook.doubt and rulebook.doubt.model_dump(),
+        "only_facts": rulebook.only_facts,
     }

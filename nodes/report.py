@@ -10,7 +10,7 @@ from onlyif.core.quoting import Passage, find_words
 from onlyif.core.result import Answer, Result, Route
 from onlyif.core.units import Quote
 from onlyif.core.usage import Usage
-from onlyif.engines.protocol import Reading
+from onlyif.engines.protocol import Doubt, Reading
 from onlyif.nodes.readings import reading_of
 from onlyif.nodes.state import Json, Setup, Work, conditions_of, evidence_of
 
@@ -34,7 +34,7 @@ def report(state: Work, setup: Setup) -> Json:
         answer.quote = answer.quote or _support(answer.text, evidence)
     if setup.method in ("auto", "conditions") and not setup.ablation:
         outcome.answers = [answer for answer in outcome.answers if answer.quote or answer.rule]
-    answers = outcome.answers
+    answers, doubt = outcome.answers, Doubt.model_validate(state["doubt"]) if state.get("doubt") else None
     is_guess = bool(reading.answers) and not evidence and not answers
     decided_by_rule = any(answer.rule for answer in answers) and setup.method in ("auto", "conditions")
     quotes = [passage.quote() for passage in evidence] or [answer.quote for answer in answers if answer.quote]
@@ -61,7 +61,22 @@ def report(state: Work, setup: Setup) -> Json:
         usage=_usage(state),
         warnings=list(dict.fromkeys(warnings)),
     )
+    if doubt:
+        result.warnings.append(doubt.reason)
+        result = result if setup.for_review and answers else _unsure(result, doubt)
     return {"result": result.model_dump(mode="json")}
+
+
+def _unsure(guess: Result, doubt: Doubt) -> Result:
+    texts = (each.text + " (conditional)" * bool(each.missing) for each in guess.answers)
+    return Result(
+        **guess.model_dump(include={"question", "method", "route", "usage"}),
+        status="not_covered",
+        unsure=True,
+        evidence=doubt.passage,
+        provisional="; ".join(texts) or None,
+        warnings=[each for each in guess.warnings if each != UNREAD_LIMIT],
+    )
 
 
 def _may_be_limited(answer: Answer, state: Work) -> bool:

@@ -16,7 +16,7 @@ def reread(state: Work, setup: Setup) -> Json:
         context = "\n".join([*first.answers, *(passage.text for passage in evidence)])
     elif route.g_step == "evidence_and_original":
         context = [*evidence, *(each for each in sentences_of(units_of(state)) if each not in evidence)]
-    second = setup.engine(state).g_step(context, told_everything(state), route.variant)
+    second = setup.engine(state).answerer.g_step(context, told_everything(state), route.variant)
     citations = [Citation(passage.text, passage.unit.id) for passage in evidence]
     final = Reading(second.answers, citations, second.explanation or first.explanation)
     return {"reading": stored(final), "route": route.model_dump()}

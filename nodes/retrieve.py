@@ -9,9 +9,11 @@ def retrieve(state: Work, setup: Setup) -> Json:
     from onlyif.retrievers.search import index_for
 
     inquiry, index = inquiry_of(state), index_for(units_of(state), setup.embeddings)
-    ranked = index.ranked(inquiry.question, inquiry.scenario)
+    feeds_the_writer = setup.method in ("auto", "conditions") and inquiry.task == "qa"
+    scenario = "" if feeds_the_writer and setup.engine(state).rules_first else inquiry.scenario
+    ranked = index.ranked(inquiry.question, scenario)
     budget = state["settings"]["context_words"] or setup.engine(state).retrieved_words
-    units, was_cut = select(index.chunks, ranked, f"{inquiry.question} {inquiry.scenario}", budget)
+    units, was_cut = select(index.chunks, ranked, f"{inquiry.question} {scenario}", budget)
     kept = {unit.id for unit in units}
     warning = "A rule was too long to read whole, so conditions may be missing. Check the quoted section."
     return {

@@ -10,7 +10,7 @@ from onlyif.nodes.state import Json, Setup, Work, conditions_of
 def solve(state: Work, setup: Setup) -> Json:
     candidates, judged = [Answer.model_validate(each) for each in state["candidates"]], conditions_of(state)
     if setup.ablation == "no_interpreter":
-        return {"outcome": without_interpreter(candidates, judged, setup.engine(state)).model_dump()}
+        return {"outcome": without_interpreter(candidates, judged, setup.engine(state).answerer).model_dump()}
     findings = implied(judged, [each for each in judged if each.verdict == "not_mentioned"])
     conditions = [each.model_copy(update=findings.get(each.id)) for each in judged]
     passed, reply, known = state["passed"], state["reply"], known_values(conditions)

@@ -40,6 +40,9 @@ class Work(TypedDict, total=False):
     """Grounded passages: a unit's id, a start and an end."""
     candidates: list[Json]
     conditions: list[Json]
+    doubt: Json | None
+    only_facts: bool
+    """These two are as in `Rulebook`. A paused checkpoint may lack them."""
     findings: Annotated[Json, merge]
     asked: list[str]
     passed: list[str]
@@ -84,6 +87,8 @@ class Setup:
     ablation: Ablation | None = None
     whole: bool = False
     """Skips retrieval, for evaluation."""
+    for_review: bool = False
+    """Gives a doubtful rule with a warning, since a person is about to correct it."""
 
     def engine(self, state: Work | Check) -> Engine:
         return engine_for(self.model).with_prompts(state["settings"]["prompts"])

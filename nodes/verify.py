@@ -6,4 +6,5 @@ from onlyif.nodes.state import Check, Json, Setup, inquiry_of
 
 def verify(state: Check, setup: Setup) -> Json:
     condition = Condition.model_validate(state["condition"])
-    return {"findings": {condition.id: setup.engine(state).verify(condition, inquiry_of(state)).model_dump()}}
+    finding = setup.engine(state).judge.verify(condition, inquiry_of(state))
+    return {"findings": {condition.id: finding.model_dump()}}

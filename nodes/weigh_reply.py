@@ -7,7 +7,8 @@ from onlyif.nodes.state import Check, Json, Setup
 
 def weigh_reply(state: Check, setup: Setup) -> Json:
     condition, reply = Condition.model_validate(state["condition"]), state["reply"] or {}
-    finding = setup.engine(state).verify(condition, Inquiry("", reply["words"]))
+    asked = condition.question if reply["condition"] == condition.id and reply["holds"] is None else ""
+    finding = setup.engine(state).judge.verify(condition, Inquiry("", reply["words"], in_reply_to=asked))
     if finding.verdict == "not_mentioned":
         return {}
     if reply["condition"] == condition.id and reply["holds"] not in (None, finding.verdict == "satisfied"):

@@ -18,15 +18,13 @@ List each condition that the answer depends on.
 - "question" asks the person whether the text is true.
 - Look for exclusions and exceptions after the main rule, and in sections that it refers to.
 - Leave out procedure (forms, where to apply), background, and conditions of other outcomes.
-- "proposed" holds conditions that a parser found. Keep those that bear on the question, drop the rest, \
-and add what it missed.
 
 Then give each answer with the rule that makes it right, using the ids, and, or, not, brackets and \
 at_least(2, c1, c2, c3). Use every condition. Where a list says neither "all" nor "any", go by its sense.
 - For a yes/no question give one answer: the one that the document's rule leads to. An exemption \
 leads to "no" when the question is whether one must pay.
 - Otherwise give each candidate that is a real answer, and every other rate or tier that the document \
-sets beside it, each as a short span of the document.
+sets beside it, each as a short span of the document. With no candidates, find the answers yourself.
 - An answer that depends on nothing has the rule null.
 - If the document does not cover the question, give no answers.
 

@@ -8,7 +8,7 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 
-from onlyif.retrievers.model_files import cpu_count, damaged, fetch, load_once, prepared
+from onlyif.retrievers.model_files import damaged, fetch, load_once, onnx_session, prepared
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 WINDOW = 254  # the 256 tokens it was trained on, less the two markers
@@ -23,18 +23,11 @@ def _copy(model: str, folder: Path) -> None:
 
 class _MiniLM:
     def __init__(self) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         folder = prepared(MODEL, _copy)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = cpu_count()
-        # Spinning threads would take the cores that the reader needs next.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._session = onnxruntime.InferenceSession(
-                str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
-            )
+            self._session = onnx_session(folder / "model.onnx")
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:
             raise damaged(folder) from error

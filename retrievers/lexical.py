@@ -38,6 +38,10 @@ def terms(text: str) -> list[str]:
     return [stem(word) for word in content_words(text)]
 
 
+def meaning(text: str) -> set[str]:
+    return set(terms(text))
+
+
 def phrases(text: str) -> set[tuple[str, str]]:
     return set(pairwise(terms(text)))
 

@@ -1,5 +1,6 @@
 """Fetches model files, and keeps what is built from them in the user's cache."""
 
+import json
 import os
 import re
 import shutil
@@ -8,12 +9,12 @@ import threading
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from onlyif.core.errors import ModelError, NoSuchModel
+from onlyif.core.errors import ModelError, NoSuchModel, OnlyIfError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -71,12 +72,29 @@ def fetch(model: str, filename: str) -> Path:
         ) from error
 
 
-def prepared(model: str, build: Callable[[str, Path], None]) -> Path:
+def weight_files(model: str) -> list[Path]:
+    """A model's weights, whether in one file or several."""
+    try:
+        return [fetch(model, "model.safetensors")]
+    except OnlyIfError as whole:  # a mirror may not tell a missing file from a failed download
+        try:
+            index = json.loads(fetch(model, "model.safetensors.index.json").read_text(encoding="utf-8"))
+        except OnlyIfError:
+            raise whole from None
+    return [fetch(model, name) for name in sorted(set(index["weight_map"].values()))]
+
+
+def identity(model: str) -> str:
+    """A name that changes when a model's folder does."""
+    if not Path(model).is_dir():
+        return model
+    changed = max((file.stat().st_mtime_ns for file in Path(model).iterdir()), default=0)
+    return f"{Path(model).resolve().name}-{changed}"
+
+
+def prepared(model: str, build: Callable[[str, Path], None], size: str = "") -> Path:
     """The cache folder that `build` fills for a model: whole or absent, and built once."""
-    name = model
-    if Path(model).is_dir():
-        changed = max((file.stat().st_mtime_ns for file in Path(model).iterdir()), default=0)
-        name = f"{Path(model).resolve().name}-{changed}"
+    name = identity(model)
     folder = cache_folder() / "models" / f"{re.sub(r'[^A-Za-z0-9.-]+', '--', name)}.v{MODEL_FORMAT}"
     if folder.is_dir():
         return folder
@@ -85,7 +103,8 @@ def prepared(model: str, build: Callable[[str, Path], None]) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
-                print(f"Preparing {model} (first use only)...", file=sys.stderr)
+                download = f", a download of {size}" if size else ""
+                print(f"Preparing {model}{download} (first use only)...", file=sys.stderr)
                 shutil.rmtree(draft, ignore_errors=True)
                 draft.mkdir()
                 try:
@@ -103,3 +122,14 @@ def prepared(model: str, build: Callable[[str, Path], None]) -> Path:
 
 def damaged(folder: Path) -> ModelError:
     return ModelError(f"The cached model in {folder} is damaged. Delete that folder and run it again.")
+
+
+def onnx_session(path: Path) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = cpu_count()
+    # Threads left spinning after a run would take the cores that another model needs next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

@@ -65,7 +65,7 @@ def test_a_service_failure_gets_exit_code_1(server):
 
 ASK = (
     "from onlyif.cli.main import main; main(['ask', 'permit.md', '-q', 'Can I get a permit?', "
-    "'--method', 'direct'])"
+    "'--method', 'conditions'])"
 )
 
 
@@ -82,7 +82,7 @@ def test_a_failed_download_leaves_nothing_behind(tmp_path):
 
 
 def test_after_the_first_use_no_network_is_needed(tmp_path):
-    run("ask", "permit.md", *QUESTION, "--method", "direct")
+    run("ask", "permit.md", *QUESTION)
     with socket.socket() as unlistening:
         unlistening.bind(("127.0.0.1", 0))
         hub = f"http://127.0.0.1:{unlistening.getsockname()[1]}"

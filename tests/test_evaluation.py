@@ -97,7 +97,10 @@ def test_reads_and_scores_each_format(dataset, content, metric):
 
 @pytest.mark.parametrize("dataset", ["wow", "eli5"])
 def test_scores_free_text_by_overlap(dataset):
-    assert float(evaluate(dataset, passages("When was the mill built?", MILL))[1]["f1"][0]) > 0
+    scores = [
+        evaluate(dataset, passages("When was the mill built?", gold))[1]["f1"] for gold in (MILL, "No idea.")
+    ]
+    assert scores == [["100.0"], ["0.0"]]
 
 
 def test_only_the_oracle_lets_labels_shape_the_input():

@@ -204,9 +204,10 @@ def test_the_local_engine_does_each_task(question, answer):
     assert result.conditions == []
 
 
+@pytest.mark.parametrize("model", ["local", "local:small"])
 @pytest.mark.parametrize("method", ["direct", "cot"])
-def test_the_local_engine_runs_the_simple_baselines(method):
-    assert "1820" in onlyif.ask(FACT, "When was the mill built?", method=method).answers[0].text
+def test_the_local_engine_runs_the_simple_baselines(method, model):
+    assert "1820" in onlyif.ask(FACT, "When was the mill built?", method=method, model=model).answers[0].text
 
 
 @pytest.mark.parametrize("method", ["self_ask", "code"])

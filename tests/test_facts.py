@@ -75,17 +75,3 @@ FACTS = [
 @given(st.permutations(FACTS))
 def test_the_order_of_facts_changes_nothing(shuffled):
     assert ask(dict(shuffled)).model_dump(exclude={"usage"}) == ask(dict(FACTS)).model_dump(exclude={"usage"})
-
-
-@pytest.mark.parametrize(("holds", "answer"), [(True, "yes"), (False, "no")])
-def test_a_fact_can_name_a_condition_that_the_parser_missed(holds, answer):
-    document = "A gold card gives automatic entry to the lounge."
-    result = onlyif.ask(document, "Do I have entry to the lounge?", facts={"Do you have a gold card?": holds})
-    assert (result.answers[0].text, result.conditions[0].quote.text) == (answer, "gold card")
-    assert "taken from your facts" in result.warnings[0]
-
-
-@pytest.mark.parametrize("fact", ["Do you like jazz?", "Are you a night worker?"])
-def test_other_facts_do_not_become_conditions(fact):
-    document = "The lounge is free, including for night workers."
-    assert onlyif.ask(document, "Is the lounge free?", facts={fact: False}).conditions == []

@@ -8,7 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
 
 import onlyif
-from onlyif.engines.local.batcher import Batcher
+from onlyif.engines.local.models.batcher import Batcher
 
 ASKED = {"documents": [PERMIT], "question": "Can I get a permit?"}
 THREAD = {"configurable": {"thread_id": "1"}}
@@ -123,11 +123,8 @@ def test_a_second_question_on_a_thread_inherits_nothing():
     )
     second = graph.invoke(ASKED, THREAD)["result"]
     assert first["result"]["answers"][0]["text"] == "no"
-    assert (second["answers"][0]["missing"], second["warnings"], second["usage"]["model_calls"]) == (
-        ["c1", "c2"],
-        [],
-        0,
-    )
+    assert (second["answers"][0]["missing"], second["warnings"]) == (["c1", "c2"], [])
+    assert second["usage"]["model_calls"] == 2  # one for each condition, against the question alone
     assert json.loads(json.dumps(values := graph.get_state(THREAD).values)) == values
 
 

@@ -35,7 +35,7 @@ def opened(browser, cli, grant):
 @pytest.mark.parametrize("width", [1200, 340])
 def test_each_condition_is_marked_in_the_source_by_more_than_colour(opened, width):
     page = opened(GRANT + "\n" + "x" * 300, "-q", CAN_I, "-f", "c1=no", "-f", "c3=yes", width=width)
-    assert page.inner_text("h1").startswith("Yes, only if")
+    assert page.inner_text("h1").startswith("It depends: yes if")
     assert page.locator("mark.satisfied").all_inner_texts() == ["you own your home"]
     assert page.locator("mark.contradicted").all_inner_texts() == ["you receive Pension Credit"]
     styles = page.eval_on_selector_all(

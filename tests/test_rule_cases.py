@@ -1,12 +1,18 @@
-"""The whole default graph, on the real local model."""
+"""The whole default graph on the real local models. The first rules need no writer; the last few do."""
+
+import json
+from pathlib import Path
 
 import pytest
-from rule_cases import load_cases
 
 import onlyif
 from onlyif.evaluation.cases import Case, score_case
 
-CASES = [case for name in ("rules", "more_rules", "further_rules") for case in load_cases(f"{name}.toml")]
+RULES = ["NAMES"]
+LINES = (
+    (Path(__file__).parents[1] / "benchmarks" / "rule_cases.jsonl").read_text(encoding="utf-8").splitlines()
+)
+CASES = [case for case in map(json.loads, LINES) if case["id"].rpartition("-")[0] in RULES]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])

@@ -17,7 +17,8 @@ STORED = Path(__file__).parent / "stored"
 def test_a_result():
     result = onlyif.Result.model_validate_json((STORED / "result.v1.json").read_bytes())
     assert result.what_if({"c1": False}).answers[0].why_not == [["c1"]]
-    assert str(result).startswith("Yes, only if you live in the zone.")
+    assert str(result).startswith("It depends: yes if you live in the zone; otherwise no.")
+    assert not result.unsure
 
 
 def test_a_rule_file():

@@ -2,6 +2,7 @@
 
 import re
 
+from onlyif.core.outcome import OPPOSITE
 from onlyif.core.result import Answer, Condition, Result
 from onlyif.core.rules import Group, Rule, parse
 from onlyif.core.units import Quote
@@ -27,6 +28,8 @@ def in_passing(condition: Condition) -> str:
 
 
 def headline(result: Result) -> str:
+    if result.unsure:
+        return "Not sure. Read the passage yourself."
     if not result.answers:
         return "The documents do not cover this question."
     texts = list(dict.fromkeys(answer.text for answer in result.answers))
@@ -38,9 +41,10 @@ def headline(result: Result) -> str:
         return text if text.endswith((".", "!", "?")) else f"{text}."
     if len(result.answers) > 1:
         return one_line(f"It depends: {' or '.join(texts)}.")
-    answer = result.answers[0]
-    opening = answer.text.capitalize() if answer.text in ("yes", "no") else answer.text
-    return one_line(f"{opening}, only if {_what_is_left(answer, result)}.")
+    answer, left = result.answers[0], _what_is_left(result.answers[0], result)
+    if answer.text in OPPOSITE:
+        return one_line(f"It depends: {answer.text} if {left}; otherwise {OPPOSITE[answer.text]}.")
+    return one_line(f"{answer.text}, only if {left}.")
 
 
 def _what_is_left(answer: Answer, result: Result) -> str:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from onlyif.core.arithmetic import compute
 from onlyif.core.figures import find_quantities
 from onlyif.core.quantities import meets
-from onlyif.core.questions import is_yes_no, split_options
+from onlyif.core.questions import is_yes_no
 from onlyif.core.quoting import Passage, find_words, locate
 from onlyif.core.result import Answer, Condition
 from onlyif.core.rules import RuleError, leaves, map_leaves, parse, write
 from onlyif.core.units import Quote, Unit
 from onlyif.engines.chat.replies import Calculation, Identified, RuledAnswer, Verified
-from onlyif.engines.local.grammar.words import meaning
 from onlyif.engines.numbering import number_conditions
 from onlyif.engines.protocol import Finding, Inquiry, Rulebook
+from onlyif.retrievers.lexical import meaning
 
 
 def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) -> Rulebook:
@@ -95,32 +95,6 @@ def _speaks_of_another(because: str, condition: Condition) -> bool:
     """A weak model takes the rule's words for one condition as meeting the next one too."""
     told, own = meaning(because), meaning(f"{condition.text} {condition.quote.text}")
     return len(told) > 1 and not find_quantities(because) and told <= meaning(condition.context) - own
-
-
-def closed_answers(inquiry: Inquiry) -> dict[str, str]:
-    """Where the answers are a fixed set, each way of writing one and what it means."""
-    if inquiry.task == "multiple_choice":
-        options = split_options(inquiry.question)[1].items()
-        return {
-            name.lower(): letter for letter, text in options for name in (letter, text, f"{letter}. {text}")
-        }
-    if inquiry.task == "fact_verification":
-        supports = dict.fromkeys(("supports", "supported", "true", "yes"), "SUPPORTS")
-        return supports | dict.fromkeys(("refutes", "refuted", "false", "no"), "REFUTES")
-    is_closed = inquiry.task == "qa" and is_yes_no(inquiry.question) and " or " not in inquiry.question
-    return {"yes": "yes", "no": "no"} if is_closed else {}
-
-
-def checked_answers(answers: list[str], inquiry: Inquiry) -> list[str]:
-    answers = list(dict.fromkeys(answer.strip() for answer in answers if answer.strip()))
-    if inquiry.task in ("dialogue", "long_form"):
-        return [" ".join(answers)] if answers else []
-    if not (allowed := closed_answers(inquiry)):
-        return [plain if (plain := each.lower().strip(".")) in ("yes", "no") else each for each in answers]
-    chosen = {allowed.get(answer.lower()) or allowed.get(answer.lower().strip("().")) for answer in answers}
-    if None in chosen or len(chosen) > 1:
-        raise ValueError(f"the answer must be one of {', '.join(dict.fromkeys(allowed.values()))}")
-    return [answer for answer in chosen if answer]
 
 
 def worked_out(calculation: Calculation | None, context: Sequence[Passage]) -> str | None:

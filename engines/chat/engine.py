@@ -2,72 +2,62 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any
+from typing import Any, Self
 
 from langchain_core.language_models import BaseChatModel
 
 from onlyif.core.questions import is_yes_no
-from onlyif.core.quoting import Passage, locate
+from onlyif.core.quoting import Passage
 from onlyif.core.result import Answer, Condition
 from onlyif.core.units import Unit, outline
 from onlyif.engines.chat import replies
 from onlyif.engines.chat.caller import Caller
-from onlyif.engines.chat.checks import (
-    checked_answers,
-    checked_finding,
-    checked_rulebook,
-    closed_answers,
-    worked_out,
-)
+from onlyif.engines.chat.checks import checked_finding, checked_rulebook, worked_out
 from onlyif.engines.chat.shortcuts import plain_finding
-from onlyif.engines.local.provisions import clauses_of, read_provisions
-from onlyif.engines.protocol import Baseline, Citation, FactLink, Finding, Inquiry, Reading, Rulebook, Variant
+from onlyif.engines.closed_answers import checked_answers, closed_answers
+from onlyif.engines.protocol import (
+    Baseline,
+    Citation,
+    Engine,
+    FactLink,
+    Finding,
+    Inquiry,
+    Reading,
+    Rulebook,
+    Variant,
+)
 from onlyif.prompts import conditions as chain
 from onlyif.prompts import evidence as e2g
 from onlyif.prompts.editable import DEFAULTS
 from onlyif.prompts.examples import examples
 
-MAX_PROPOSED = 40
+CONTEXT_WORDS = 3000
 
 
 def _citations(cited: Sequence[replies.Cited]) -> list[Citation]:
     return [Citation(each.quote, each.unit) for each in cited]
 
 
-class ChatEngine:
-    context_words = retrieved_words = 3000
+def chat_engine(model: BaseChatModel) -> Engine:
+    skills = ChatSkills(model)
+    return Engine(skills, skills, skills, CONTEXT_WORDS, CONTEXT_WORDS)
 
+
+class ChatSkills:
     def __init__(self, model: BaseChatModel) -> None:
         self._ask = Caller(model).ask
         self._prompts = DEFAULTS
 
-    def with_prompts(self, prompts: Mapping[str, str]) -> "ChatEngine":
+    def with_prompts(self, prompts: Mapping[str, str]) -> Self:
         edited = copy(self)
         edited._prompts = {**DEFAULTS, **prompts}
         return edited
 
-    def limits(self, text: str) -> list[str]:
-        return []
-
-    def suggest(self, units: Sequence[Unit], inquiry: Inquiry, reading: Reading | None) -> list[Answer]:
-        if is_yes_no(inquiry.question):
-            return [Answer(text="yes")]  # `identify` settles the polarity, and whether it is covered at all
-        found = (reading or self.generate(units, Inquiry(inquiry.question), [])).answers
-        return [
-            Answer(text=text, quote=(passage := locate(text, units)) and passage.quote()) for text in found
-        ]
-
-    def identify(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook:
-        proposed = [
-            f"[{clause.passage.unit.id}] {clause.text}"
-            for each in read_provisions(units)
-            for clause in clauses_of(each)
-        ]
+    def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook:
         given = {
             "document": outline(units, numbered=True),
             "question": question,
             "candidates": [candidate.text for candidate in candidates],
-            "proposed": proposed[:MAX_PROPOSED],
         }
         return self._ask(
             self._prompts["identify_prompt"],
@@ -76,9 +66,6 @@ class ChatEngine:
             lambda reply: checked_rulebook(reply, units, question),
             examples("identify"),
         )
-
-    def overlooked(self, facts: Sequence[str], units: Sequence[Unit], question: str) -> Rulebook:
-        return Rulebook()  # a chat model's "no conditions" is a judgement, where the parser's may be a gap
 
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
         keys, texts = sorted(facts), {each.id: each.text for each in conditions}

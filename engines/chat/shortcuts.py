@@ -6,10 +6,9 @@ from onlyif.core.figures import find_quantities
 from onlyif.core.quantities import meets
 from onlyif.core.result import Condition
 from onlyif.core.sentences import sentences
-from onlyif.engines.local.grammar.wording import affirmative, first_person
-from onlyif.engines.local.grammar.words import GENERIC, expand, meaning
-from onlyif.engines.local.statements import stated_in
+from onlyif.engines.phrasing import affirmative, expanded
 from onlyif.engines.protocol import Finding, Inquiry
+from onlyif.retrievers.lexical import meaning
 
 # Such a word may take back an earlier sentence without repeating any of it.
 _TAKES_BACK = re.compile(
@@ -19,12 +18,12 @@ _TAKES_BACK = re.compile(
 
 
 def plain_finding(condition: Condition, inquiry: Inquiry) -> Finding | None:
-    asked = meaning(inquiry.question) - GENERIC
-    if stated_in(inquiry.question) or asked & meaning(condition.quote.text):
-        return None
+    asked = meaning(inquiry.question)
+    if asked & meaning(condition.quote.text) or not asked <= meaning(condition.context):
+        return None  # the question itself may tell of the person
     if not inquiry.scenario.strip():
-        return Finding() if asked <= meaning(condition.context) else None
-    about = meaning(_without_figures(condition.text)) - GENERIC
+        return Finding()
+    about = meaning(_without_figures(condition.text))
     bearing = [each for each in sentences(inquiry.scenario) if meaning(each) & about]
     said = [(holds, each) for each in bearing if (holds := _restates(each, condition.text)) is not None]
     rivals = [each for each in bearing if 2 * len(meaning(each) & about) >= len(about)]
@@ -35,7 +34,7 @@ def plain_finding(condition: Condition, inquiry: Inquiry) -> Finding | None:
 
 def _restates(sentence: str, condition: str) -> bool | None:
     """The sentence is the condition's very words, but for a "not" or a figure."""
-    (told, denied), (wanted, negative) = affirmative(sentence), affirmative(first_person(condition))
+    (told, denied), (wanted, negative) = affirmative(_to_you(sentence)), affirmative(condition)
     if negative or _words(_without_figures(told)) != _words(_without_figures(wanted)):
         return None
     if _words(told) == _words(wanted):
@@ -53,4 +52,11 @@ def _without_figures(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[\w£$€%]+", expand(text).lower())
+    return re.findall(r"[\w£$€%]+", text.lower())
+
+
+def _to_you(sentence: str) -> str:
+    forms = {"i am": "you are", "i was": "you were", "i": "you", "my": "your", "me": "you"}
+    return re.sub(
+        rf"(?i)\b(?:{'|'.join(forms)})\b", lambda found: forms[found[0].lower()], expanded(sentence)
+    )

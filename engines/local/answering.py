@@ -7,7 +7,7 @@ from onlyif.core.questions import is_yes_no, split_options, wanted_kinds
 from onlyif.core.quoting import find_words
 from onlyif.core.sentences import sentences
 from onlyif.engines.local.calculation import calculate
-from onlyif.engines.local.reader import Reader
+from onlyif.engines.local.models.t5 import Reader
 from onlyif.engines.protocol import Inquiry, Reading
 from onlyif.prompts import local as prompts
 from onlyif.retrievers import ranker

@@ -1,0 +1,40 @@
+"""The baselines on the rule writer's model, without its adapter, so that a comparison is of methods alone."""
+
+from collections.abc import Sequence
+
+from onlyif.core.units import Unit, outline
+from onlyif.engines.closed_answers import closed_answers
+from onlyif.engines.local.models.decoder import Prompt, load_decoder
+from onlyif.engines.protocol import Citation, Inquiry, Reading
+from onlyif.prompts import rule_writer as prompts
+
+REASONING_TOKENS = 160
+ANSWER_TOKENS = 96
+
+
+def ask_directly(model: str, units: Sequence[Unit], inquiry: Inquiry, *, reasons: bool) -> Reading:
+    decoder, choices = load_decoder(model), closed_answers(inquiry)
+    material, request = prompts.passage(outline(units)), prompts.inquiry(inquiry.question, inquiry.scenario)
+    reasoning = None
+    if reasons:
+        pieces = decoder.write(
+            Prompt(prompts.ANSWER, material, f"{request}\n{prompts.REASON}"), REASONING_TOKENS
+        )
+        reasoning = "".join(each.text for each in pieces).strip()
+        request += f"\n{prompts.reasoned(reasoning)}"
+    allowed = list(dict.fromkeys(choices.values()))
+
+    def allows(text: str, ends: bool) -> bool:
+        first, later, rest = text.lower().partition("\n")
+        options = [each.lower() for each in (*allowed, prompts.NONE)]
+        fits = first in options if ends or later else any(each.startswith(first) for each in options)
+        tag = prompts.UNKNOWN.lower()
+        opens_well = all(tag.startswith(line[: len(tag)]) for line in rest.split("\n"))
+        return (fits if allowed else bool(first.strip())) and opens_well and "\n\n\n" not in text
+
+    request += f"\n{prompts.reply_form(inquiry.task, allowed)}"
+    pieces = decoder.write(Prompt(prompts.ANSWER, material, request), ANSWER_TOKENS, allows)
+    answer, *lines = "".join(each.text for each in pieces).split("\n")
+    answer = choices.get(answer.lower(), answer.strip(" ."))
+    unknown = [Citation(line[len(prompts.UNKNOWN) :].strip()) for line in lines if line]
+    return Reading([] if answer.lower() in ("", prompts.NONE) else [answer], [], reasoning, unknown)

@@ -1,1 +1,0 @@
-"""How English rules are worded, read by code alone."""

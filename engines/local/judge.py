@@ -1,0 +1,126 @@
+"""Verdicts. The model says whether words settle a condition, and which; code compares any figures in them."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from onlyif.core.figures import find_quantities
+from onlyif.core.quantities import Quantity, comparable, meets
+from onlyif.core.result import Condition
+from onlyif.core.sentences import Span, sentence_spans, trim
+from onlyif.engines.local.models.deberta import Entailment, load_deberta
+from onlyif.engines.protocol import FactLink, Finding, Inquiry
+from onlyif.retrievers.embeddings import similarity
+
+SURE = 0.85
+BEARS = 0.3
+WINDOW_CHARACTERS = 900
+CONDITIONS_FOR_A_FACT = 8
+
+
+class Decision(NamedTuple):
+    holds: bool | None
+    words: Span
+    bears: bool
+
+
+class LocalJudge:
+    def verify(self, condition: Condition, inquiry: Inquiry) -> Finding:
+        findings = {}
+        for part in _windows(inquiry.scenario):
+            opening = f"{inquiry.in_reply_to} ".lstrip()
+            text = f"{opening}{part} {inquiry.question[:WINDOW_CHARACTERS]}".strip()
+            holds, words, _ = decide(text, condition.text, start=len(opening))
+            if holds is not None:
+                findings[holds] = text[slice(*words)]
+        if len(findings) != 1:
+            return Finding()
+        holds, because = findings.popitem()
+        return Finding(verdict="satisfied" if holds else "contradicted", because=because)
+
+    def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
+        said = {fact: f"{fact} {'Yes' if facts[fact] else 'No'}" for fact in sorted(facts)}
+        return [
+            FactLink(fact, condition.id, decision.holds)
+            for fact, text in said.items()
+            for condition in _nearest(fact, conditions)
+            if (decision := decide(text, condition.text, reply=facts[fact])).bears
+        ]
+
+
+def _nearest(fact: str, conditions: Sequence[Condition]) -> Sequence[Condition]:
+    if len(conditions) <= CONDITIONS_FOR_A_FACT:
+        return conditions
+    return sorted(conditions, key=lambda each: -similarity(fact, each.text))[:CONDITIONS_FOR_A_FACT]
+
+
+def _windows(scenario: str) -> Iterator[str]:
+    """Whole sentences where it can, and nothing left out."""
+    start, ends = 0, [end for _, end in sentence_spans(scenario)]
+    while len(scenario) - start > WINDOW_CHARACTERS:
+        limit = start + WINDOW_CHARACTERS
+        end = max((each for each in ends if start < each <= limit), default=limit)
+        yield scenario[start:end].strip()
+        start = end
+    yield scenario[start:].strip()
+
+
+def decide(text: str, condition: str, *, start: int = 0, reply: bool | None = None) -> Decision:
+    """The deciding words are sought from `start`. With `reply`, the text is a fact and its yes or no."""
+    claim = _as_trained(condition)
+    weighed = load_deberta().weigh(text, claim)
+    words = (0, len(text)) if reply is not None else _deciding_words(text, weighed, start)
+    holds = True if weighed.true >= SURE else False if weighed.false >= SURE else None
+    bears = weighed.open <= 1 - BEARS
+    limits = [each for each in find_quantities(claim) if each.bounded]
+    figures = [each for each in find_quantities(text) if each.start < words[1] and each.end > words[0]]
+    if limits and figures and bears:
+        holds = _by_figures(text, claim, limits, figures, holds, reply)
+    return Decision(holds, words, bears)
+
+
+def _by_figures(
+    text: str,
+    claim: str,
+    limits: list[Quantity],
+    figures: list[Quantity],
+    holds: bool | None,
+    reply: bool | None,
+) -> bool | None:
+    pairs = [(figure, limit) for figure in figures for limit in limits if comparable(figure, limit)]
+    if reply is not None and any((a.low, a.high) == (b.low, b.high) for a, b in pairs):
+        return holds  # the fact repeats the limit, so there is nothing to compare
+    values = [meets(_denied(figure) if reply is False else figure, limit) for figure, limit in pairs]
+    if holds is not None and holds in values and (not holds or False not in values or len(limits) > 1):
+        return holds
+    if len(pairs) != 1 or values[0] is None or reply is False:
+        return None
+    # The model is poor at sums. With their figure in place of the limit, it only says what that is of.
+    figure, limit = pairs[0]
+    restated = f"{claim[: limit.start]}{text[figure.start : figure.end]}{claim[limit.end :]}"
+    return values[0] if load_deberta().weigh(text, restated).true >= SURE else None
+
+
+def _denied(figure: Quantity) -> Quantity:
+    if math.isinf(figure.low) != math.isinf(figure.high):
+        return figure.complement()
+    return Quantity(figure.kind, -math.inf, math.inf, unit=figure.unit, per=figure.per)
+
+
+def _as_trained(condition: str) -> str:
+    text = condition.rstrip(".")
+    return text[0].lower() + text[1:] if re.match(r"(?:You|Your|The|It|Its|They|There|An?)\b", text) else text
+
+
+def _deciding_words(text: str, weighed: Entailment, start: int) -> Span:
+    """From the first to the last token that the model points at, within one sentence, as whole words."""
+    tokens = [(span, chance) for span, chance in weighed.words if span[1] > start]
+    if not tokens:
+        return start, len(text)
+    (_, peak), best = max(tokens, key=lambda each: each[1])
+    opens, closes = next(((a, b) for a, b in sentence_spans(text) if a < peak <= b), (0, len(text)))
+    marked = [(a, b) for (a, b), chance in tokens if chance >= best * 0.6 and opens < b <= closes]
+    first, last = trim(text, max(marked[0][0], start), marked[-1][1])
+    first -= len(re.findall(r"\S*$", text[start:first])[0])
+    return trim(text, first, last + len(re.findall(r"^\S*", text[last:])[0]), ",.;:!")

@@ -1,0 +1,1 @@
+"""The local models, and how each is converted to run without PyTorch."""

@@ -1,0 +1,130 @@
+"""The rule for a question: from the passage's structure where that is plain, else from a model; or doubt."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from onlyif.core.outcome import OPPOSITE
+from onlyif.core.quoting import Passage, locate, sentences_of
+from onlyif.core.result import Answer
+from onlyif.core.rules import RuleError, leaves, map_leaves
+from onlyif.core.units import Unit, outline
+from onlyif.engines.local.drafts import Clause, Draft, as_rulebook
+from onlyif.engines.local.models.deberta import load_deberta
+from onlyif.engines.local.models.decoder import Piece, Prompt, load_decoder
+from onlyif.engines.local.models.defaults import WRITER
+from onlyif.engines.local.notation import Notation, Written
+from onlyif.engines.local.passages import Excerpt, excerpt_for
+from onlyif.engines.local.rule_cache import kept
+from onlyif.engines.local.shortcut import is_look_up, spelled_out
+from onlyif.engines.protocol import Doubt, Rulebook
+from onlyif.prompts import judge as claims
+from onlyif.prompts import rule_writer as prompts
+
+MAX_TOKENS = 400
+ONLY_FACTS = 0.9
+SURE = 0.1
+LIKELY = "\nc1 \nc2 \nc3 \nc4 \nA no <= always\nA yes <= c1 and c2 and c3 and c4 or c1 or c2 or c3 or c4"
+
+NO_WRITER = (
+    "The document does not spell this rule out, and this model has no rule writer. "
+    "Use the model local (a download of 6.2 GB) or a chat model."
+)
+DOUBTFUL = (
+    "The local model could not read this rule with confidence. Reword the question, or use a chat model."
+)
+
+
+class LocalRuleWriter:
+    def __init__(self, model: Callable[[], str | None]) -> None:
+        self._model = model
+
+    def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook:
+        model, excerpt = self._model(), excerpt_for(units, question)
+        drafts, is_plain = spelled_out(excerpt, question, only_plain=model is not None)
+        if drafts and is_plain and not excerpt.was_cut:
+            return as_rulebook(drafts)
+        if _holds_only_facts(excerpt) or (model is None and not drafts and is_look_up(excerpt, question)):
+            return Rulebook(only_facts=True)
+        if model is None:
+            return (
+                as_rulebook(drafts)
+                if drafts and not excerpt.was_cut
+                else _doubted(drafts, excerpt, NO_WRITER)
+            )
+        drafts, is_sure = _written(model, excerpt.units, question)
+        is_sure = is_sure and not excerpt.was_cut
+        return as_rulebook(drafts) if is_sure else _doubted(drafts, excerpt, DOUBTFUL)
+
+
+def _holds_only_facts(excerpt: Excerpt) -> bool:
+    """The nearest words may be a guide's background, so the rest must agree."""
+    texts = (
+        " ".join(outline(units).split()[:size]) for units, size in ((excerpt.best, 80), (excerpt.units, 160))
+    )
+    return all(load_deberta().weigh(text, claims.SETS_RULES).false >= ONLY_FACTS for text in texts)
+
+
+def _doubted(drafts: Sequence[Draft], excerpt: Excerpt, reason: str) -> Rulebook:
+    quoted = [clause.passage.unit for draft in drafts if draft.rule for clause in leaves(draft.rule)]
+    shown = [*excerpt.section, *quoted, *(draft.passage.unit for draft in drafts)]
+    passage = [
+        unit.quote()
+        for unit in excerpt.units
+        if unit in shown and (unit.kind != "heading" or len(shown) == 1)
+    ]
+    return as_rulebook(drafts).model_copy(update={"doubt": Doubt(reason=reason, passage=passage)})
+
+
+def prompt_for(model: str, passage: str, question: str) -> Prompt:
+    tuned = model == WRITER
+    instruction = prompts.WRITE_RULE + ("" if tuned else prompts.EXAMPLES)
+    return Prompt(instruction, prompts.passage(passage), prompts.question(question), tuned)
+
+
+def _written(model: str, units: Sequence[Unit], question: str) -> tuple[list[Draft], bool]:
+    passage = outline(units)
+    notation, prompt = Notation(passage, question), prompt_for(model, passage, question)
+    pieces = kept(
+        model, prompt, lambda: load_decoder(model).write(prompt, MAX_TOKENS, notation.allows, LIKELY)
+    )
+    try:
+        written = notation.read("".join(each.text for each in pieces))
+        drafts = _drafts(written, units)
+    except RuleError:
+        return [], False
+    used = {name for _, rule in written.answers if rule for name in leaves(rule)}
+    is_whole = bool(pieces) and not pieces[-1].text and used == written.conditions.keys()
+    return drafts, is_whole and confidence(pieces) >= SURE
+
+
+def confidence(pieces: Sequence[Piece]) -> float:
+    """The model's chance of the tokens that decide: those that open a line, and those of an answer's line."""
+    text, chances = "", []
+    for piece in pieces:
+        chances += [piece.chance] * (text.rpartition("\n")[2][:1] in ("", "A"))
+        text += piece.text
+    return math.prod(chances)
+
+
+def _drafts(written: Written, units: Sequence[Unit]) -> list[Draft]:
+    def find(words: str, after: Passage | None) -> Passage:
+        """Words may stand twice. A rule is written in the document's order, so the next are meant."""
+        later = [unit for unit in units if unit.kind != "heading" and (not after or unit.id >= after.unit.id)]
+        if not (passage := locate(words, later) or locate(words, units)):
+            raise RuleError(f"{words} is in no one unit")
+        return passage
+
+    clauses, last = dict[str, Clause](), None
+    for name, (quote, statement) in written.conditions.items():
+        clauses[name] = Clause(statement, last := find(quote, last))
+    drafts = []
+    for answer, logic in written.answers:
+        rule = None if logic is None else map_leaves(logic, clauses.__getitem__)
+        source = next(leaves(rule)).passage if rule else find(written.support or answer, None)
+        if answer in OPPOSITE:
+            lead_in = sentences_of([unit for unit in units if unit.id == source.unit.parent])
+            drafts.append(Draft(answer, rule, lead_in[-1] if rule and lead_in else source.whole_sentences()))
+        else:
+            place = find(answer, source)
+            drafts.append(Draft(answer, rule, place))
+    return drafts

@@ -1,0 +1,117 @@
+"""The rule that a passage's structure gives for a question, with no rule writer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from onlyif.core.figures import find_quantities
+from onlyif.core.questions import asking_sentence, is_yes_no, wanted_kinds
+from onlyif.core.quoting import sentences_of
+from onlyif.core.rules import join, negate
+from onlyif.core.units import Unit
+from onlyif.engines.local.drafts import Draft
+from onlyif.engines.local.models.deberta import load_deberta
+from onlyif.engines.local.passages import Excerpt
+from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tiers, provisions_in, table_tiers
+from onlyif.prompts import judge as prompts
+
+SURE = 0.8
+BEARS = 0.5
+
+
+class Spelled(NamedTuple):
+    drafts: list[Draft]
+    is_plain: bool
+    """Whether the structure is all that the passage says on the question."""
+
+
+class _Weighed(NamedTuple):
+    provision: Provision
+    answer: str
+    chance: float
+
+
+def spelled_out(excerpt: Excerpt, question: str, *, only_plain: bool) -> Spelled:
+    section = excerpt.section
+    if not is_yes_no(question):
+        return _tiers(section, question)
+    provisions = list(provisions_in(excerpt.units))
+    if only_plain and not all(
+        each.clarity == Clarity.PLAIN for each in provisions if each.passage.unit in section
+    ):
+        return Spelled([], False)  # and the judge's time is spared
+    return _yes_or_no([_weigh(each, asking_sentence(question)) for each in provisions], excerpt.best)
+
+
+def is_look_up(excerpt: Excerpt, question: str) -> bool:
+    """Whether the nearest paragraph gives one answer to everyone, so that evidence can read it off."""
+    text = excerpt.best[0].text
+    if is_yes_no(question) or len(excerpt.best) > 1 or has_if(text):
+        return False
+    section = " ".join(unit.text for unit in excerpt.section)
+    rivals = [each for each in find_quantities(section) if each.kind in wanted_kinds(question)]
+    return len(rivals) <= 1 and _is_unconditional(text)
+
+
+def _is_unconditional(text: str) -> bool:
+    return load_deberta().weigh(text, prompts.UNCONDITIONAL).true >= SURE
+
+
+def _weigh(provision: Provision, question: str) -> _Weighed:
+    weighed = load_deberta().weigh(
+        prompts.under_heading(provision.passage.unit.section, provision.outcome), question
+    )
+    return _Weighed(
+        provision, *(("yes", weighed.true) if weighed.true > weighed.false else ("no", weighed.false))
+    )
+
+
+def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
+    """The provision nearest to the question, with the exclusions of its section."""
+    bearing = [each for each in weighed if each.chance >= BEARS]
+    near = [
+        each
+        for each in bearing
+        if each.chance >= SURE and each.provision.passage.unit.headings == best[0].headings
+    ]
+    ruled = [each for each in near if each.provision.rule is not None]
+    if not near:
+        return Spelled([], False)
+    if not ruled:
+        main = max(near, key=lambda each: each.chance)
+        is_clear = all(each.answer == main.answer for each in bearing) and _is_unconditional(
+            main.provision.outcome
+        )
+        is_clear = is_clear and (
+            main.answer == "no" or len(weighed) == 1
+        )  # a "yes" is too often limited elsewhere
+        return Spelled([Draft(main.answer, None, main.provision.passage)] * is_clear, False)
+    main = max(
+        ruled, key=lambda each: (each.answer == "yes", each.provision.passage.unit in best, each.chance)
+    )
+    used = [each for each in ruled if each is main or each.answer == "no"]
+    if not all(each.provision.clarity for each in near if each is main or each.answer == "no"):
+        return Spelled([], False)
+    rules = [
+        rule if each.answer == main.answer else negate(rule) for each in used if (rule := each.provision.rule)
+    ]
+    around = [
+        each
+        for each in weighed
+        if each in bearing or each.provision.passage.unit.headings == best[0].headings
+    ]
+    draft = Draft(main.answer, join("and" if main.answer == "yes" else "or", rules), main.provision.passage)
+    return Spelled([draft], all(each in used and each.provision.clarity == Clarity.PLAIN for each in around))
+
+
+def _tiers(section: Sequence[Unit], question: str) -> Spelled:
+    """A table or list that pairs each figure of the kind asked for with its condition."""
+    drafts = table_tiers([unit for unit in section if unit.kind == "row"]) or list_tiers(
+        [unit for unit in section if unit.kind == "item"]
+    )
+    kinds = wanted_kinds(question)
+    if not all(any(each.kind in kinds for each in find_quantities(draft.answer)) for draft in drafts):
+        return Spelled([], False)
+    prose = sentences_of([unit for unit in section if unit.kind == "paragraph"])
+    return Spelled(
+        drafts, len(prose) <= 1 and not any(find_quantities(each.text) or has_if(each.text) for each in prose)
+    )

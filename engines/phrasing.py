@@ -1,0 +1,76 @@
+"""Inflects a condition for showing to a person. Nothing here decides what it means."""
+
+import re
+
+_HELPERS = r"am|is|are|was|were|will|would|can|could|must|should|may|have|has|had|do|does|did"
+_ADVERBS = r"(?:(?:already|also|still|ever|never|not|just|\w+ly) )*"
+_PRONOUN = r"you|they|we|it|he|she|there"
+_DETERMINER = r"your|their|its|his|her|the|this|an?"
+_CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are"}
+_CONTRACTIONS |= {"'ve": " have", "'ll": " will", "i'm": "I am", "it's": "it is"}
+
+
+def expanded(text: str) -> str:
+    pattern = rf"(?:{'|'.join(_CONTRACTIONS)})\b"
+    return re.sub(pattern, lambda found: _CONTRACTIONS[found[0].lower()], text.replace("’", "'"), flags=re.I)
+
+
+def as_sentence(text: str, stop: str = ".") -> str:
+    text = text.strip(" ,;:.?")
+    return f"{text[:1].upper()}{text[1:]}{stop}"
+
+
+def has_subject(clause: str) -> bool:
+    return bool(
+        re.match(rf"(?i)(?:{_PRONOUN}|your|their|its)\b|(?:{_DETERMINER}) .*\b(?:{_HELPERS})\b", clause)
+    )
+
+
+def is_verb(word: str) -> bool:
+    """Whether the word can be nothing else."""
+    from lemminflect import getAllLemmas
+
+    return bool(re.fullmatch(_HELPERS, word)) or list(getAllLemmas(word)) == ["VERB"]
+
+
+def affirmative(clause: str) -> tuple[str, bool]:
+    """The clause without the "not" of its main verb, and whether it had one."""
+    clause = expanded(clause)
+    subject = rf"(?:{_PRONOUN}|(?:{_DETERMINER})(?: [\w'-]+){{1,2}}?)"
+    found = re.match(rf"(?i)({subject}) ({_HELPERS}) (?:not|never) (?:yet )?(?!\w+ than)(\S+)(.*)", clause)
+    if not found:
+        return clause, False
+    subject, helper, verb, rest = found.groups()
+    tense = {"do": "VB", "does": "VBZ", "did": "VBD"}.get(helper)
+    inflected = _forms(verb).get(tense or "", ())
+    return f"{subject} {inflected[0] if inflected else f'{helper} {verb}'}{rest}", True
+
+
+def as_question(statement: str) -> str:
+    text = expanded(statement).rstrip(".")
+    text = re.sub(rf"(?i)^(?:{_PRONOUN}|{_DETERMINER}|someone)\b", lambda found: found[0].lower(), text)
+    if (
+        found := re.match(rf"({_PRONOUN}) ({_ADVERBS})(\w+)(.*)", text)
+        or re.match(
+            rf"((?:(?!(?:who|that|which|{_PRONOUN})\b)[^\s,:]+ ){{0,5}}?[^\s,:]+) ()({_HELPERS})\b(.*)", text
+        )
+        or re.match(rf"((?:{_DETERMINER}) [\w'-]+|someone) ()(\w+(?:s|ed))( .*)", text)
+    ):
+        subject, adverbs, verb, rest = found.groups()
+        following = re.sub(rf"^ {_ADVERBS}", "", rest).partition(" ")[0]
+        is_perfect = following in _forms(following).get("VBN", _forms(following).get("VBD", ()))
+        if re.fullmatch(_HELPERS, verb) and (verb not in ("have", "has", "had", "do", "does") or is_perfect):
+            return as_sentence(f"{verb} {subject} {adverbs}{rest.strip()}", "?")
+        forms = _forms(verb)
+        for tense, helper in (("VB", "do"), ("VBZ", "does"), ("VBD", "did")):
+            if verb in forms.get(tense, ()):
+                return as_sentence(f"{helper} {subject} {adverbs}{forms['VB'][0]}{rest}", "?")
+    return as_sentence(f"is it true that {text}" if has_subject(text) else f"does this apply: {text}", "?")
+
+
+def _forms(verb: str) -> dict[str, tuple[str, ...]]:
+    """By Penn Treebank tag; empty for a word that is no verb."""
+    from lemminflect import getAllInflections, getAllLemmas
+
+    lemmas = getAllLemmas(verb, "VERB").get("VERB")
+    return dict(getAllInflections(lemmas[0], "VERB")) if lemmas else {}

@@ -1,0 +1,13 @@
+"""The claims that the local judge weighs a document's words against. `training/pairs` teaches it each."""
+
+ONE_IS_ENOUGH = "One of these is enough."
+SETS_RULES = "This sets rules or terms."
+UNCONDITIONAL = "This holds for everyone, always."
+
+
+def under_heading(heading: str | None, text: str) -> str:
+    return f"{heading}: {text}" if heading else text
+
+
+def listed(lead_in: str, entries: list[str]) -> str:
+    return f"{lead_in.rstrip(':')}: {'; '.join(entries)}"

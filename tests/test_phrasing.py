@@ -1,0 +1,35 @@
+import pytest
+
+from onlyif.engines.phrasing import affirmative, as_question
+
+
+@pytest.mark.parametrize(
+    ("statement", "question"),
+    [
+        ("You live in the zone.", "Do you live in the zone?"),
+        ("you're under 19", "Are you under 19?"),
+        ("you have a child", "Do you have a child?"),
+        ("you have already had it", "Have you already had it?"),
+        ("you bought it in a sale", "Did you buy it in a sale?"),
+        ("your manager has approved it", "Has your manager approved it?"),
+        ("the food needs a fridge", "Does the food need a fridge?"),
+        ("company directors", "Does this apply: company directors?"),
+    ],
+)
+def test_a_condition_becomes_a_question(statement, question):
+    assert as_question(statement) == question
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("you don’t own a car", ("you own a car", True)),
+        ("it does not work", ("it works", True)),
+        ("you did not buy it", ("you bought it", True)),
+        ("you have never claimed", ("you have claimed", True)),
+        ("your pay is not more than £9", ("your pay is not more than £9", False)),
+        ("you own a car that is not taxed", ("you own a car that is not taxed", False)),
+    ],
+)
+def test_only_the_main_verbs_denial_moves_into_the_rule(clause, expected):
+    assert affirmative(clause) == expected
