@@ -13,6 +13,7 @@ from onlyif.engines.local.models.deberta import load_deberta
 from onlyif.engines.local.passages import Excerpt
 from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tiers, provisions_in, table_tiers
 from onlyif.prompts import judge as prompts
+from onlyif.retrievers.lexical import meaning
 
 SURE = 0.8
 BEARS = 0.5
@@ -105,13 +106,37 @@ def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
 
 def _tiers(section: Sequence[Unit], question: str) -> Spelled:
     """A table or list that pairs each figure of the kind asked for with its condition."""
-    drafts = table_tiers([unit for unit in section if unit.kind == "row"]) or list_tiers(
-        [unit for unit in section if unit.kind == "item"]
+    rows, kinds = [unit for unit in section if unit.header], wanted_kinds(question)
+    drafts = (
+        _from_table(rows, question) if rows else list_tiers([each for each in section if each.kind == "item"])
     )
-    kinds = wanted_kinds(question)
-    if not all(any(each.kind in kinds for each in find_quantities(draft.answer)) for draft in drafts):
+    if not all(_is_of(kinds, draft.answer) for draft in drafts):
         return Spelled([], False)
     prose = sentences_of([unit for unit in section if unit.kind == "paragraph"])
     return Spelled(
         drafts, len(prose) <= 1 and not any(find_quantities(each.text) or has_if(each.text) for each in prose)
     )
+
+
+def _is_of(kinds: set[str], text: str) -> bool:
+    return any(each.kind in kinds for each in find_quantities(text))
+
+
+def _from_table(rows: Sequence[Unit], question: str) -> list[Draft]:
+    """Of several columns of figures, the question must name one."""
+    header, kinds = rows[0].header, wanted_kinds(question)
+    if any(row.header != header or len(row.cells) != len(header) for row in rows):
+        return []
+    figures = [n for n in range(1, len(header)) if _kinds_in(rows, n) & kinds]
+    shared = {n: len(meaning(header[n]) & meaning(question)) for n in figures}
+    named = [n for n in figures if shared[n] == max(shared.values())]
+    # A column of words to the right of the figures is a remark, which may limit them.
+    is_grid = figures == list(range(len(header) - len(figures), len(header)))
+    sorts_alike = all(_kinds_in(rows, n) == _kinds_in(rows, figures[-1]) for n in figures)
+    return (
+        table_tiers(rows, range(figures[0]), named[0]) if len(named) == 1 and is_grid and sorts_alike else []
+    )
+
+
+def _kinds_in(rows: Sequence[Unit], column: int) -> set[str]:
+    return {each.kind for row in rows for each in find_quantities(row.text[slice(*row.cells[column])])}

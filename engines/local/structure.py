@@ -75,15 +75,18 @@ def provisions_in(units: Sequence[Unit]) -> Iterator[Provision]:
             yield _list(last, entries, children) if entries else _sentence(last)
 
 
-def table_tiers(rows: Sequence[Unit]) -> list[Draft]:
-    """For a table of two columns: the first is the condition, and the second the answer."""
+def table_tiers(rows: Sequence[Unit], keys: range, column: int) -> list[Draft]:
+    """Each row gives its cell in `column`, where all its cells in the `keys` columns apply."""
     drafts = []
     for row in rows:
-        if len(row.cells) != 2 or len(row.header) != 2 or not all(start < end for start, end in row.cells):
+        cells = [Passage(row, *cell) for cell in row.cells]
+        named = [(f"{row.header[n]}: " * bool(row.header[n]), cells[n]) for n in keys if cells[n].text]
+        clauses = [
+            Clause(name + key.text, key, as_sentence(f"{name}is it {key.text}", "?")) for name, key in named
+        ]
+        if not clauses or not cells[column].text:
             return []
-        (key, value), name = (Passage(row, *cell) for cell in row.cells), row.header[0]
-        clause = Clause(f"{name}: {key.text}", key, as_sentence(f"{name}: is it {key.text}", "?"))
-        drafts.append(Draft(value.text, clause, value))
+        drafts.append(Draft(cells[column].text, join("and", clauses), cells[column]))
     return drafts
 
 
