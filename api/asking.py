@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from onlyif.core.errors import InputError
 from onlyif.core.recent import Recent
 from onlyif.core.result import Result
-from onlyif.documents import Documents, RuleFile, load, load_rule, without_metadata
+from onlyif.documents import Documents, RuleFile, as_input, load, load_rule
 from onlyif.engines.choice import Model, engine_for
 from onlyif.engines.protocol import Task, Variant
 from onlyif.graphs.assembly import Compiled, assemble
@@ -147,7 +147,7 @@ def _nothing_retrieved(request: Request, method: str) -> Result:
 
 
 def graph_input(request: Request, loaded: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"documents": without_metadata(loaded), **request.model_dump(mode="json")}
+    return {"documents": as_input(loaded), **request.model_dump(mode="json")}
 
 
 def _result(output: dict[str, Any], warnings: list[str]) -> Result:

@@ -5,7 +5,7 @@ import warnings
 from langchain_core.embeddings import Embeddings
 from langgraph.types import Checkpointer
 
-from onlyif.documents import Documents, load, units_in, without_metadata
+from onlyif.documents import Documents, as_input, load, units_in
 from onlyif.engines.choice import Model, engine_for
 from onlyif.graphs.assembly import Compiled
 from onlyif.graphs.messages import assemble_chat
@@ -24,4 +24,4 @@ def build_chat_graph(
     loaded, skipped = load(documents)
     for warning in skipped + units_in(loaded)[1]:
         warnings.warn(warning, stacklevel=2)
-    return assemble_chat(Setup("auto", model, embeddings), without_metadata(loaded), checkpointer)
+    return assemble_chat(Setup("auto", model, embeddings), as_input(loaded), checkpointer)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from onlyif.core.review import ReviewedRule
 from onlyif.core.units import Unit
 from onlyif.nodes.read import read_documents
 from onlyif.nodes.schemas import DocumentInput
-from onlyif.readers.files import SUFFIXES, Loaded, read_file, read_folder
+from onlyif.readers.files import Loaded, read_file, read_folder
+from onlyif.readers.formats import SUFFIXES
 from onlyif.readers.rule_file import read_rule_file
 
 Source = str | os.PathLike[str] | Document
@@ -37,14 +38,14 @@ def units_in(loaded: Sequence[dict[str, Any]]) -> tuple[list[Unit], list[str]]:
     return read_documents([DocumentInput.model_validate(each) for each in loaded])
 
 
-def load(documents: Documents) -> tuple[list[dict[str, Any]], list[str]]:
-    """The graph's `documents`, each with the caller's `metadata`, and warnings."""
+def load(documents: Documents, leave_out: Collection[Path] = ()) -> tuple[list[dict[str, Any]], list[str]]:
+    """The graph's `documents`, with the caller's `metadata`, and warnings. `leave_out` is for folders."""
     loaded: list[dict[str, Any]] = []
     warnings: list[str] = []
     for each in documents if isinstance(documents, list | tuple) else [documents]:
         if isinstance(each, os.PathLike):
             path = Path(each).expanduser()
-            files, skipped = read_folder(path) if os.path.isdir(path) else ([read_file(path)], [])  # noqa: PTH112
+            files, skipped = read_folder(path, leave_out) if os.path.isdir(path) else ([read_file(path)], [])  # noqa: PTH112
             seen = {document.get("source") for document in loaded}
             loaded += (_from_file(file) for file in files if file.source not in seen)
             warnings += [*skipped, *(warning for file in files for warning in file.warnings)]
@@ -68,9 +69,11 @@ def load(documents: Documents) -> tuple[list[dict[str, Any]], list[str]]:
     return loaded, warnings
 
 
-def without_metadata(loaded: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A caller's metadata may hold anything, and a graph's input is plain JSON."""
-    return [{key: value for key, value in each.items() if key != "metadata"} for each in loaded]
+def as_input(loaded: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Without a file's digest, or a caller's metadata, which may hold anything."""
+    return [
+        {key: value for key, value in each.items() if key not in ("metadata", "digest")} for each in loaded
+    ]
 
 
 def load_rule(path: RuleFile | None) -> ReviewedRule | None:
@@ -82,7 +85,7 @@ def load_rule(path: RuleFile | None) -> ReviewedRule | None:
 
 
 def _from_file(file: Loaded) -> dict[str, Any]:
-    if not file.extracted:
+    if not file.digest:
         return {"text": file.text, "source": file.source, "format": "markdown"}
     units = [unit.model_dump(mode="json", exclude_defaults=True) for unit in file.units]
-    return {"text": file.text, "source": file.source, "units": units}
+    return {"text": file.text, "source": file.source, "units": units, "digest": file.digest}

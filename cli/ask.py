@@ -70,7 +70,7 @@ def ask(
     html: Path | None,
     **fields: Any,
 ) -> None:
-    """Answer a question from files or folders (text, Markdown, HTML, PDF, DOCX)."""
+    """Answer a question from files or folders (text, Markdown, HTML, PDF, DOCX, XLSX, CSV, EML)."""
     if question is None and rule is None:
         raise InputError('There is no question. Add one, such as -q "Can I get the grant?".')
     if html and not _may_replace(html):
@@ -80,6 +80,7 @@ def ask(
     from onlyif.documents import load, load_rule, units_in
     from onlyif.nodes.state import Setup
     from onlyif.views.standalone import as_page
+    from onlyif.views.summary import safe_json
 
     reviewed = load_rule(rule)
     question = reviewed.question if reviewed and question is None else question
@@ -87,10 +88,9 @@ def ask(
     loaded, skipped = load(list(files))
     result = ask_loaded(Setup(method, model), loaded, request)
     result.warnings[:0] = skipped
-    warn(result.warnings)
-    if as_json:
-        click.echo(result.model_dump_json(indent=2).encode())
-    else:
-        show(result)
-    if html:
-        write_file(html, as_page(result, units_in(loaded)[0], request.scenario))
+    try:
+        warn(result.warnings)
+        click.echo(safe_json(result.model_dump_json(indent=2)).encode()) if as_json else show(result)
+    finally:  # a closed pipe must not lose the page
+        if html:
+            write_file(html, as_page(result, units_in(loaded)[0], request.scenario))

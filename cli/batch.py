@@ -9,7 +9,9 @@ from onlyif.cli.options import PATH, method_option, model_option, rule_option, w
 
 @click.command()
 @click.argument("source", metavar="IN", type=PATH)
-@click.option("-o", "--out", required=True, type=PATH, help="JSON Lines, or CSV if it ends in .csv.")
+@click.option(
+    "-o", "--out", required=True, type=PATH, help="JSON Lines, or a table if it ends in .csv or .tsv."
+)
 @click.option(
     "-d", "--documents", multiple=True, type=PATH, help="A file or folder for every row. Repeatable."
 )
@@ -34,13 +36,14 @@ def batch(
 ) -> None:
     """Answer each row of a JSON Lines or CSV file. Run it again to carry on."""
     from onlyif.batching.running import run_batch
-    from onlyif.documents import load, load_rule, without_metadata
+    from onlyif.documents import load, load_rule
     from onlyif.nodes.state import Setup
 
-    (loaded, skipped), reviewed = load(list(documents)), load_rule(rule)
+    # The rows and their answers may lie in the documents' folder.
+    (loaded, skipped), reviewed = load(list(documents), {source.resolve(), out.resolve()}), load_rule(rule)
     warn(skipped)
     shared = {
-        "documents": without_metadata(loaded),
+        "documents": loaded,
         "question": question or (reviewed and reviewed.question),
         "rule": reviewed and reviewed.model_dump(mode="json"),
     }

@@ -1,7 +1,9 @@
 """The `onlyif` command. Each subcommand imports the library only when it runs."""
 
 import io
+import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -22,6 +24,16 @@ class Commands(click.Group):
                 stream.reconfigure(errors="replace")  # not every terminal can draw the tree
         try:
             return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            name = error.filename or "the output"
+            click.echo(
+                f"Error: Cannot use {name} ({error.strerror or error}). Check the free space.", err=True
+            )
+            with suppress(OSError):  # what is left in the buffer would fail again at exit
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(1)
         except OnlyIfError as error:
             from onlyif.views.summary import one_line
 

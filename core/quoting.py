@@ -30,7 +30,9 @@ class Passage(NamedTuple):
         return self.unit.text[self.start : self.end]
 
     def quote(self) -> Quote:
-        return self.unit.quote(self.start, self.end)
+        """The whole row, for a cell whose words stand in a row above and span this one."""
+        quote = self.unit.quote(self.start, self.end)
+        return quote if quote.text or not self.unit.cells else self.unit.quote()
 
     def whole_sentences(self) -> "Passage":
         """Widened, so that a "not" just outside the quotation is not lost."""

@@ -18,6 +18,12 @@ class Quote(BaseModel):
     end: int
     section: str | None = None
     page: int | None = None
+    plain: str | None = None
+    """The words without their markup, such as a link's address, where `text` has any."""
+
+    @property
+    def words(self) -> str:
+        return self.plain or self.text
 
 
 class Unit(BaseModel):
@@ -40,6 +46,8 @@ class Unit(BaseModel):
     header: list[str] = []
     cells: list[tuple[int, int]] = []
     page: int | None = None
+    is_note: bool = False
+    """A footnote, placed after the rule that it marks."""
 
     @property
     def end(self) -> int:
@@ -53,9 +61,11 @@ class Unit(BaseModel):
         """The document's own words for `text[start:end]`."""
         first = self._in_raw(start, opening=True)
         last = self._in_raw(len(self.text) if end is None else end, opening=False)
+        text, words = (self.raw or self.text)[first:last], self.text[start:end]
         return Quote(
             source=self.source,
-            text=(self.raw or self.text)[first:last],
+            text=text,
+            plain=None if text.split() == words.split() else words,
             start=self.start + first,
             end=self.start + last,
             section=self.section,
@@ -88,7 +98,7 @@ class Unit(BaseModel):
             return self.text
         values = (self.text[start:end] for start, end in self.cells)
         return "; ".join(
-            f"{name}: {value}".lstrip(": ") for name, value in zip(self.header, values, strict=True)
+            f"{name}: {value}".lstrip(": ") for name, value in zip(self.header, values, strict=True) if value
         )
 
 
@@ -116,5 +126,6 @@ def outline(units: Sequence[Unit], *, numbered: bool = False) -> str:
     lines = []
     for unit in units:
         marker = {"heading": "# ", "item": "  " * max(unit.depth - 1, 0) + f"{unit.label or '-'} "}
+        marker["paragraph"] = "Note: " * unit.is_note
         lines.append((f"[{unit.id}] " if numbered else "") + marker.get(unit.kind, "") + unit.labelled())
     return "\n".join(lines)

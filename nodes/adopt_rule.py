@@ -15,7 +15,9 @@ def adopt_rule(state: Work, setup: Setup) -> Json:
     sources, answers = Sources(rule, units), {f"answer {n}": each for n, each in enumerate(rule.answers, 1)}
     quoted: dict[str, Quoted] = {**answers, **rule.conditions}
     quotes = {name: passage.quote() for name, each in quoted.items() if (passage := sources.find(each))}
-    changed = f"{', '.join(sources.changed)} has changed since the rule was saved."
+    changed = (
+        f"{', '.join(sources.changed)} has changed since the rule was saved, or is now read differently."
+    )
     if lost := "; ".join(f'{name} "{each.quote}"' for name, each in quoted.items() if name not in quotes):
         cause = (
             f"{changed} These quotes no longer match"

@@ -13,7 +13,7 @@ from onlyif.nodes.routing import infer_task
 from onlyif.nodes.schemas import MAX_FACTS, MAX_QUESTION, MAX_SCENARIO, DocumentInput, GraphInput
 from onlyif.nodes.settings import run_settings
 from onlyif.nodes.state import STATE_FORMAT, Json, Setup
-from onlyif.readers.text import read_text
+from onlyif.readers.text import read_with_warnings
 
 
 def read(state: GraphInput, setup: Setup) -> Json:
@@ -44,7 +44,7 @@ def read(state: GraphInput, setup: Setup) -> Json:
 def read_documents(documents: Sequence[str | DocumentInput]) -> tuple[list[Unit], list[str]]:
     """Units numbered across all the documents, and warnings."""
     units: list[Unit] = []
-    empty = []
+    warnings: list[str] = []
     for number, given in enumerate(documents):
         document = DocumentInput(text=given) if isinstance(given, str) else given
         source = (
@@ -52,9 +52,11 @@ def read_documents(documents: Sequence[str | DocumentInput]) -> tuple[list[Unit]
             or document.title
             or ("document" if len(documents) == 1 else f"document {number + 1}")
         )
-        own = document.units or read_text(document.text, source, document.title, document.format)
-        if document.units:
+        if own := document.units:
             _check_ready_made(own, document.text, source)
+        else:
+            own, skipped = read_with_warnings(document.text, source, document.title, document.format)
+            warnings += skipped
         first = len(units)
         for unit in own:
             parent = None if unit.parent is None else first + unit.parent
@@ -63,10 +65,10 @@ def read_documents(documents: Sequence[str | DocumentInput]) -> tuple[list[Unit]
                     update={"id": len(units), "parent": parent, "document": number, "source": source}
                 )
             )
-        empty += [] if own else [f"{source} has no text."]
+        warnings += [] if own else [f"{source} has no text."]
     if not units:
         raise InputError("There is no text to read. Pass at least one document that is not empty.")
-    return units, empty
+    return units, warnings
 
 
 def _check_ready_made(units: Sequence[Unit], text: str, source: str) -> None:

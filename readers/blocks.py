@@ -1,8 +1,9 @@
 """What every reader produces, and how blocks become linked units."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from onlyif.core.units import Kind, Unit
@@ -10,6 +11,7 @@ from onlyif.readers import limits
 
 _RUN = re.compile(r"[^\s\u00ad\u200b\ufeff]+(?: [^\s\u00ad\u200b\ufeff]+)*|(\s+)")
 LONGEST_PARAGRAPH = 3000
+SHORTEST_RULE = 4
 _CELL_GAP = " | "
 
 
@@ -19,6 +21,12 @@ class Piece(NamedTuple):
     start: int
     end: int
     words: str
+    mark: str | None = None
+    """For a footnote's mark, the name of its note."""
+
+
+def words_of(pieces: Iterable[Piece]) -> str:
+    return " ".join("".join(piece.words for piece in pieces).split())
 
 
 @dataclass
@@ -27,22 +35,44 @@ class Block:
     cells: list[list[Piece]] = field(default_factory=lambda: [[]])
     """One cell, unless the block is a table row."""
     depth: int = 0
-    """A heading's level, an item's nesting from 1, or a row's place in its table from 0."""
+    """A heading's level, or an item's nesting from 1."""
     label: str = ""
-    is_header: bool = False
+    header: list[str] = field(default_factory=list)
     page: int | None = None
+    anchors: list[str] = field(default_factory=list)
+    """The names that a footnote's mark may link to it by."""
+    is_note: bool = False
+    is_skipped: bool = False
+    """Text that the file holds but that is not read, such as a hidden paragraph."""
+    closes: int | None = None
+    """The level of heading that this ends, as clause 3 ends "2. Pets"."""
+
+    @classmethod
+    def skipped(cls, words: str) -> "Block":
+        return cls("paragraph", [[Piece(0, 0, words)]], is_skipped=True)
 
     @property
     def words(self) -> str:
         return " ".join(_CELL_GAP.join(self.cell_words()).split())
 
     def cell_words(self) -> list[str]:
-        return [" ".join("".join(piece.words for piece in cell).split()) for cell in self.cells]
+        return [words_of(cell) for cell in self.cells]
 
 
-def loose_block(kind: Kind, cells: Sequence[str], depth: int = 0, label: str = "") -> Block:
+def loose_block(kind: Kind, words: str, depth: int = 0, label: str = "") -> Block:
     """A block of a format that has no text of its own to point into; see `extract`."""
-    return Block(kind, [[Piece(0, 0, cell)] for cell in cells], depth, label)
+    return Block(kind, [[Piece(0, 0, words)]], depth, label)
+
+
+def skipped_in(blocks: Iterable[Block], source: str) -> list[str]:
+    """A warning, if anything that was skipped is long enough to be a rule."""
+    skipped = dict.fromkeys(each.words for each in blocks if each.is_skipped)
+    texts = [text for text in skipped if len(text.split()) >= SHORTEST_RULE]
+    shown = "; ".join(f'"{textwrap.shorten(text, 90, placeholder="…")}"' for text in texts[:3])
+    more = f" and {len(texts) - 3} more" * (len(texts) > 3)
+    return [
+        f"{source} has hidden or marginal text that was not read. Check it for rules: {shown}{more}."
+    ] * bool(texts)
 
 
 def extract(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
@@ -54,36 +84,38 @@ def extract(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
             continue
         gap = "  " * (block.depth - 1) + f"{block.label or '-'} " if block.kind == "item" else ""
         gap = ("" if not parts else "\n" if block.kind in ("item", "row") else "\n\n") + gap
-        cells = []
+        cells: list[list[Piece]] = []
         for cell in words:
+            if not cell:
+                cells.append([])
+                continue
             parts += (gap, cell)
             length += len(gap) + len(cell)
             cells.append([Piece(length - len(cell), length, cell)])
             gap = _CELL_GAP
-        placed.append(Block(block.kind, cells, block.depth, block.label, block.is_header, block.page))
+        placed.append(replace(block, cells=cells))
     return "".join(parts), placed
 
 
 def to_units(blocks: Iterable[Block], text: str, source: str, title: str | None = None) -> list[Unit]:
     units: list[Unit] = []
-    headings: list[tuple[int, str]] = [(0, title)] if title else []
+    headings: list[tuple[int, str]] = [(-9, title)] if title else []
     open_items: list[tuple[int, Unit]] = []
     lead_in: Unit | None = None
-    header: list[str] = []
     pieces = ((each, piece) for each in blocks for piece in _in_pieces(_flatten(each, text)))
     for block, unit in pieces:
         unit.id, unit.source = len(units), source
         if block.kind == "heading":
             headings = [*(each for each in headings if each[0] < block.depth), (block.depth, unit.text)]
+        elif block.closes is not None:
+            headings, lead_in = [each for each in headings if each[0] < block.closes], None
         unit.headings = [name for _, name in headings]
         if block.kind == "item":
             parent = _parent_item(open_items, block.depth, unit) or lead_in
             unit.depth, unit.parent = len(open_items), parent.id if parent else None
             limits.check(unit.depth, limits.MAX_LIST_DEPTH, "levels of nested lists", source)
         elif block.kind == "row":
-            if block.depth == 0:
-                header = block.cell_words() if block.is_header or _names_columns(block) else []
-            unit.header = header if block.depth else []
+            unit.header = block.header
             unit.parent = lead_in.id if lead_in else None
         elif not (open_items and unit.text.lower().strip(" ,:") in ("or", "and")):
             lead_in, open_items = unit, []
@@ -117,10 +149,6 @@ def _parent_item(open_items: list[tuple[int, Unit]], depth: int, item: Unit) -> 
     return parent
 
 
-def _names_columns(row: Block) -> bool:
-    return not any(re.match(r"[£$€]?[0-9][0-9,.]*(?:%| [a-z]+)?$", cell) for cell in row.cell_words()[1:])
-
-
 def _flatten(block: Block, document: str) -> Unit | None:
     parts: list[str] = []
     edits: list[tuple[int, int, int, int]] = []
@@ -142,13 +170,17 @@ def _flatten(block: Block, document: str) -> Unit | None:
                 if run[1]:
                     gap = gap or " "
                     continue
-                start, end = (piece.start + run.start(), piece.start + run.end()) if literal else piece[:2]
+                start, end = (
+                    (piece.start + run.start(), piece.start + run.end())
+                    if literal
+                    else (piece.start, piece.end)
+                )
                 if parts:
                     add(gap, last, max(start, last))
                 else:
                     first = last = start
                 opened, gap = length if opened is None else opened, ""
-                add(run[0], last, end)
+                add(run[0], last, max(end, last))
         cells.append((length if opened is None else opened, length))
     if not parts:
         return None
@@ -163,4 +195,5 @@ def _flatten(block: Block, document: str) -> Unit | None:
         label=block.label,
         cells=cells if block.kind == "row" else [],
         page=block.page,
+        is_note=block.is_note,
     )

@@ -1,160 +1,170 @@
-"""Word files: heading styles, real list numbering and tables, with tracked changes accepted."""
+"""Word files as they show: numbering, tables, text boxes and notes, with tracked changes accepted."""
 
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from onlyif.core.errors import InputError
-from onlyif.readers import limits
-from onlyif.readers.blocks import Block, loose_block
+from onlyif.readers.blocks import Block, Piece, loose_block, words_of
+from onlyif.readers.docx_numbering import Numbering, W, value
+from onlyif.readers.grid import Cell, table_blocks
 from onlyif.readers.markers import MARKER, Nesting, looks_like_heading
+from onlyif.readers.notes import raised
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_NOT_TEXT = {f"{W}{tag}" for tag in ("del", "moveFrom", "pPr", "rPr", "drawing", "pict", "instrText")}
+_FALLBACK = (
+    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # a copy, for old programs
+)
+_NOT_TEXT = {f"{W}{tag}" for tag in ("del", "moveFrom", "pPr", "rPr", "instrText", "sdtPr")} | {_FALLBACK}
+_WRAPPERS = {f"{W}{tag}" for tag in ("sdt", "sdtContent", "ins", "moveTo", "customXml")}
 _CHARACTERS = {f"{W}tab": " ", f"{W}br": " ", f"{W}cr": " ", f"{W}noBreakHyphen": "-"}
-_ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
+_ON = ("", "1", "true", "on")
 
 
-def docx_blocks(data: bytes, source: str) -> list[Block]:
+def docx_blocks(data: bytes) -> list[Block]:
     import docx
+    from docx.oxml import parse_xml
 
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        limits.check(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked", source)
-        document = docx.Document(io.BytesIO(data))
-        parts = [
-            each.target_part for each in document.part.rels.values() if each.reltype.endswith("/numbering")
-        ]
-        reader = _Reader(document.styles.element, _Numbering(parts[0].element if parts else None))
-        return list(reader.blocks(document.element.body))
-    except InputError:
-        raise
-    except Exception as error:  # zip, XML and package errors share no base class
-        raise InputError(
-            f"{source} is not a readable Word file: it is damaged, cut short or another kind of archive. "
-            "Save it again as .docx."
-        ) from error
-
-
-def _value(element: Any, path: str, attribute: str = "val") -> str | None:
-    found = element.find("/".join(W + tag for tag in path.split("/")))
-    return None if found is None else str(found.get(W + attribute, ""))
+    document = docx.Document(io.BytesIO(data))
+    parts: dict[str, list[Any]] = {}
+    for link in document.part.rels.values():
+        kind = link.reltype.rpartition("/")[2]
+        if kind in ("numbering", "footnotes", "endnotes", "header", "footer", "comments"):
+            parts.setdefault(kind, []).append(parse_xml(link.target_part.blob))
+    reader = _Reader(document.styles.element, Numbering(parts.get("numbering", [parse_xml("<none/>")])[0]))
+    blocks = list(reader.blocks(document.element.body))
+    marked = {piece.mark for block in blocks for cell in block.cells for piece in cell}
+    for note in (note for kind in ("footnotes", "endnotes") for part in parts.get(kind, ()) for note in part):
+        if (key := f"{note.tag} {note.get(f'{W}id')}") in marked:
+            blocks.append(Block("paragraph", [list(reader.pieces(note))], anchors=[key]))
+    margins = (part for kind in ("header", "footer", "comments") for part in parts.get(kind, ()))
+    skipped = [*(list(reader.pieces(part)) for part in margins), reader.hidden]
+    return blocks + [Block("paragraph", [pieces], is_skipped=True) for pieces in skipped]
 
 
-def _words(element: Any) -> str:
-    if element.tag in _NOT_TEXT or _value(element, "rPr/vanish") in ("", "1", "true"):
-        return ""
-    if element.tag == f"{W}t":
-        return element.text or ""
-    ending = " " if element.tag == f"{W}p" else _CHARACTERS.get(element.tag, "")
-    return "".join(_words(child) for child in element) + ending
-
-
-def _counter(number: int, style: str) -> str:
-    written = str(number)
-    if style.endswith("Letter"):
-        written = chr(ord("a") + (number - 1) % 26)
-    elif style.endswith("Roman"):
-        written = ""
-        for letters, size in _ROMAN:
-            written, number = written + letters * min(number // size, 10), number % size
-    return written.upper() if style.startswith("upper") else written
-
-
-class _Numbering:
-    def __init__(self, definitions: Any) -> None:
-        self.levels: dict[str, dict[int, Any]] = {}
-        self._counts: dict[str, dict[int, int]] = {}
-        if definitions is not None:
-            abstract = {each.get(f"{W}abstractNumId"): each for each in definitions.iter(f"{W}abstractNum")}
-            for number in definitions.iter(f"{W}num"):
-                owners = [abstract.get(_value(number, "abstractNumId"), number), number]
-                self.levels[number.get(f"{W}numId")] = {
-                    int(level.get(f"{W}ilvl")): level for owner in owners for level in owner.iter(f"{W}lvl")
-                }
-
-    def next_label(self, list_id: str, level: int) -> str:
-        levels = self.levels[list_id]
-        if _value(levels[level], "numFmt") in ("bullet", "none"):
-            return ""
-        counts = {n: count for n, count in self._counts.get(list_id, {}).items() if n <= level}
-        counts[level] = counts.get(level, int(_value(levels[level], "start") or 1) - 1) + 1
-        self._counts[list_id] = counts
-
-        def fill(slot: re.Match[str]) -> str:
-            n = int(slot[1]) - 1
-            return _counter(counts.get(n, 1), _value(levels.get(n, levels[level]), "numFmt") or "")
-
-        return re.sub(r"%([1-9])", fill, _value(levels[level], "lvlText") or "")
+def _within(element: Any, *tags: str) -> Iterator[Any]:
+    """Children, through content controls and tracked insertions."""
+    for child in element:
+        if child.tag in _WRAPPERS:
+            yield from _within(child, *tags)
+        elif child.tag in [W + tag for tag in tags]:
+            yield child
 
 
 class _Reader:
-    def __init__(self, styles: Any, numbering: _Numbering) -> None:
+    def __init__(self, styles: Any, numbering: Numbering) -> None:
+        self.hidden: list[Piece] = []
         self._styles = {style.get(f"{W}styleId"): style for style in styles.iter(f"{W}style")}
         self._numbering = numbering
         self._nesting = Nesting(tolerance=100)
+        self._boxes: list[Any] = []
 
     def blocks(self, body: Any) -> Iterator[Block]:
-        for element in body:
-            if element.tag == f"{W}p":
-                yield from self._paragraph(element)
-            elif element.tag == f"{W}tbl":
-                yield from self._table(element)
-            elif element.tag in (f"{W}sdt", f"{W}sdtContent", f"{W}ins", f"{W}customXml"):
-                yield from self.blocks(element)
+        waiting: list[Any] = []
+        for element in _within(body, "p", "tbl"):
+            blocks = list(self._paragraph(element) if element.tag == f"{W}p" else self._table(element))
+            boxes, self._boxes = self._boxes, []
+            if blocks and blocks[0].kind != "item":  # a text box waits for the end of its list
+                yield from (block for box in waiting for block in self.blocks(box))
+                waiting = []
+            yield from blocks
+            waiting += boxes
+        yield from (block for box in waiting for block in self.blocks(box))
 
-    def _table(self, table: Any) -> Iterator[Block]:
-        rows = [row for row in table.findall(f"{W}tr") if _value(row, "trPr/del") is None]
-        above: list[str] = []
-        for number, row in enumerate(rows):
-            cells = row.findall(f"{W}tc")
-            if len(cells) == 1 and not above:  # a box around ordinary text
-                yield from self.blocks(cells[0])
-                continue
-            merged = [
-                _value(cell, "tcPr/vMerge") in ("", "continue") and len(above) == len(cells) for cell in cells
-            ]
-            words = [above[n] if merged[n] else _words(cell) for n, cell in enumerate(cells)]
-            yield loose_block("row", words, number if above else 0)
-            above = words
+    def pieces(self, element: Any, paragraph: Any = None) -> Iterator[Piece]:
+        if element.tag == f"{W}txbxContent":
+            self._boxes.append(element)
+        elif element.tag in (f"{W}footnoteReference", f"{W}endnoteReference"):
+            yield Piece(0, 0, "", f"{element.tag.removesuffix('Reference')} {element.get(f'{W}id')}")
+        elif element.tag == f"{W}t" or element.tag in _CHARACTERS:
+            yield Piece(0, 0, _CHARACTERS.get(element.tag) or element.text or "")
+        elif element.tag not in _NOT_TEXT:
+            paragraph = element if element.tag == f"{W}p" else paragraph
+            inside = [piece for child in element for piece in self.pieces(child, paragraph)]
+            yield from self._as_shown(inside, element, paragraph) if element.tag == f"{W}r" else inside
+            yield from [Piece(0, 0, " ")] * (element.tag == f"{W}p")
 
-    def _paragraph(self, paragraph: Any) -> Iterator[Block]:
-        words = " ".join(_words(paragraph).split())
-        owners = [paragraph]
-        style = self._styles.get(_value(paragraph, "pPr/pStyle"))
+    def _as_shown(self, pieces: list[Piece], run: Any, paragraph: Any) -> list[Piece]:
+        owners = [*self._with_styles(run, "rPr/rStyle"), *self._with_styles(paragraph, "pPr/pStyle")[1:]]
+
+        def setting(name: str) -> str | None:
+            return next(
+                (found for owner in owners if (found := value(owner, f"rPr/{name}")) is not None), None
+            )
+
+        if setting("vanish") in _ON:
+            self.hidden += pieces
+        if any(setting(name) in _ON for name in ("vanish", "strike", "dstrike")):
+            return []
+        is_raised = setting("vertAlign") == "superscript"
+        return [raised(piece) if is_raised and piece.mark is None else piece for piece in pieces]
+
+    def _with_styles(self, element: Any, path: str) -> list[Any]:
+        """The element, its style, and the styles that that is based on."""
+        owners, style = [element], None if element is None else self._styles.get(value(element, path))
         while style is not None and style not in owners:
             owners.append(style)
-            style = self._styles.get(_value(style, "basedOn"))
-        names = " ".join(_value(owner, "name") or "" for owner in owners[1:]).lower()
-        if not words or names.startswith("toc"):
+            style = self._styles.get(value(style, "basedOn"))
+        return owners
+
+    def _table(self, table: Any) -> Iterator[Block]:
+        rows = [
+            (row, list(_within(row, "tc"))) for row in _within(table, "tr") if value(row, "trPr/del") is None
+        ]
+        if (
+            all(len(cells) == 1 for _, cells in rows) or table.find(f".//{W}tbl") is not None
+        ):  # boxes around text
+            yield from (block for _, cells in rows for cell in cells for block in self.blocks(cell))
             return
+        grid, above = list[list[Cell]](), dict[int, Cell]()
+        for row, cells in rows:
+            column = int(value(row, "trPr/gridBefore") or 0)
+            grid.append([Cell([], columns=column)] if column else [])
+            for cell in cells:
+                span = int(value(cell, "tcPr/gridSpan") or 1)
+                if value(cell, "tcPr/vMerge") in ("", "continue") and column in above:
+                    above[column].rows += 1
+                elif value(cell, "tcPr/hMerge") in ("", "continue") and grid[-1]:
+                    grid[-1][-1].columns += span
+                else:
+                    above[column] = Cell(
+                        list(self.pieces(cell)), 1, span, value(row, "trPr/tblHeader") in _ON
+                    )
+                    grid[-1].append(above[column])
+                column += span
+        yield from table_blocks(grid)
+
+    def _paragraph(self, paragraph: Any) -> Iterator[Block]:
+        pieces, owners = list(self.pieces(paragraph)), self._with_styles(paragraph, "pPr/pStyle")
+        words = words_of([piece for piece in pieces if piece.mark is None])
+        names = " ".join(value(owner, "name") or "" for owner in owners[1:]).lower()
 
         def inherited(path: str, attribute: str = "val") -> str | None:
-            return next((value for owner in owners if (value := _value(owner, path, attribute))), None)
+            return next((found for owner in owners if (found := value(owner, path, attribute))), None)
 
         list_id, level = inherited("pPr/numPr/numId") or "", int(inherited("pPr/numPr/ilvl") or 0)
         definition = self._numbering.levels.get(list_id, {}).get(level)
-        label = "" if definition is None else self._numbering.next_label(list_id, level)
+        # A struck-out clause keeps its number; one that was deleted with tracking does not.
+        is_numbered = definition is not None and value(paragraph, "pPr/rPr/del") is None
+        label = self._numbering.next_label(list_id, level) if is_numbered else ""
+        if not words or names.startswith("toc"):
+            return
         owners[1:1] = [] if definition is None else [definition]
         indent = float(inherited("pPr/ind", "left") or inherited("pPr/ind", "start") or 360 * level)
         outline, named = inherited("pPr/outlineLvl"), re.search(r"heading ([1-9])|^title", names)
-        runs = [run for run in paragraph.iter(f"{W}r") if _words(run).strip()]
+        runs = [run for run in paragraph.iter(f"{W}r") if (run.findtext(f"{W}t") or "").strip()]
+        title = [Piece(0, 0, f"{label} "), *pieces]
         if named or (outline and outline != "9"):
-            block = loose_block(
-                "heading", [words], (int(named[1] or 0) if named else int(outline or 0) + 1) + 1
-            )
-        elif looks_like_heading(words) and all(_value(run, "rPr/b") in ("", "1", "true") for run in runs):
-            block = loose_block("heading", [words], 11 + (definition is not None))
-        elif definition is not None and _value(definition, "numFmt") != "none":
-            block = loose_block("item", [words], self._nesting.depth(indent + 300 * level, label), label)
+            block = Block("heading", [title], (int(named[1] or 0) if named else int(outline or 0) + 1) + 1)
+        elif looks_like_heading(words) and all(value(run, "rPr/b") in _ON for run in runs):
+            block = Block("heading", [title], 11 + (definition is not None))
+        elif definition is not None and value(definition, "numFmt") != "none":
+            block = Block("item", [pieces], self._nesting.depth(indent + 300 * level, label), label)
         elif marker := MARKER.match(words):
             depth = self._nesting.depth(indent, marker[0].strip())
-            block = loose_block("item", [words[marker.end() :]], depth, marker["label"] or "")
+            block = loose_block("item", words[marker.end() :], depth, marker["label"] or "")
+            block.cells[0] += [piece for piece in pieces if piece.mark is not None]
         else:
-            block = loose_block("paragraph", [words])
+            block = Block("paragraph", [pieces])
         if block.kind != "item":
             self._nesting.close()
         yield block

@@ -1,24 +1,19 @@
-"""Opens files and folders. What a file is comes from its content first, then its name."""
+"""Opens files and folders."""
 
+import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from onlyif.core.errors import InputError
+from onlyif.core.recent import Recent
 from onlyif.core.units import Unit
 from onlyif.readers import limits
-from onlyif.readers.blocks import extract, to_units
-from onlyif.readers.decoding import decode
-from onlyif.readers.docx import docx_blocks
-from onlyif.readers.html import html_blocks, looks_like_html
-from onlyif.readers.pdf import pdf_blocks
+from onlyif.readers.blocks import extract, skipped_in, to_units
+from onlyif.readers.formats import SUFFIXES, UNREAD, read_bytes
+from onlyif.readers.notes import with_notes
 from onlyif.readers.text import read_text
-
-HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
-SUFFIXES = {".md", ".markdown", ".txt", ".text", ".pdf", ".docx", *HTML_SUFFIXES}
-# Documents that a folder's owner would expect to be read, so skipping one earns a warning.
-_UNSUPPORTED = {".doc", ".rtf", ".odt", ".pages", ".xls", ".xlsx", ".ppt", ".pptx", ".mht", ".mhtml", ".epub"}
 
 
 @dataclass
@@ -27,48 +22,47 @@ class Loaded:
     text: str
     units: list[Unit]
     warnings: list[str] = field(default_factory=list)
-    extracted: bool = False
-    """The text was drawn out of another format, so its structure is only in `units`."""
+    digest: str | None = None
+    """Of the file, where the text was drawn out of another format. Its structure is then only in `units`."""
+
+
+_read: Recent[tuple[str, str], Loaded] = Recent(8)
 
 
 def read_file(path: Path) -> Loaded:
+    """Threads that want the same file share one reading of it."""
     source = os.fsencode(path).decode(errors="replace")
-    data, suffix, warnings = _bytes(path, source), path.suffix.lower(), list[str]()
-    if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
-        blocks, warnings = pdf_blocks(data, source)
-    elif data.startswith(b"PK\x03\x04"):
-        blocks = docx_blocks(data, source)
-    elif data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf")) or suffix in _UNSUPPORTED:
-        raise InputError(
-            f"{source} is encrypted, or in a format that is not read. Save it as plain DOCX or PDF."
-        )
-    elif suffix in (".pdf", ".docx"):
-        raise InputError(
-            f"{source} is not a {suffix[1:].upper()} file. Give it its real extension, or save it again."
-        )
-    else:
-        text = decode(data, source)
-        if suffix not in HTML_SUFFIXES and (suffix in (".md", ".markdown") or not looks_like_html(text)):
-            return _not_empty(Loaded(source, text, read_text(text, source, format="markdown")))
-        limits.check(len(text), limits.MAX_CHARACTERS, "characters", source)
-        blocks = html_blocks(text, source)
-    text, blocks = extract(blocks)
+    data = _bytes(path, source)
+    digest = hashlib.sha256(data).hexdigest()
+    loaded = _read.get((source, digest), lambda: _loaded(data, source, digest))
+    if not loaded.units:
+        raise InputError(f"{source} has no text to read. If scripts draw the page, print it to PDF.")
+    return loaded
+
+
+def _loaded(data: bytes, source: str, digest: str) -> Loaded:
+    content, warnings = read_bytes(data, source)
+    if isinstance(content, str):
+        return Loaded(source, content, read_text(content, source, format="markdown"))
+    text, blocks = extract(with_notes(each for each in content if not each.is_skipped))
     limits.check(len(text), limits.MAX_CHARACTERS, "characters", source)
-    return _not_empty(Loaded(source, text, to_units(blocks, text, source), warnings, extracted=True))
+    return Loaded(
+        source, text, to_units(blocks, text, source), warnings + skipped_in(content, source), digest
+    )
 
 
-def read_folder(folder: Path) -> tuple[list[Loaded], list[str]]:
+def read_folder(folder: Path, leave_out: Collection[Path] = ()) -> tuple[list[Loaded], list[str]]:
     """The readable files, and a warning for each of the others."""
     loaded, warnings = [], list[str]()
     for number, path in enumerate(_documents_in(folder, warnings), 1):
         limits.check(number, limits.MAX_FILES, "documents", str(folder))
         try:
-            loaded.append(read_file(path))
+            loaded += [] if path.resolve() in leave_out else [read_file(path)]
         except InputError as error:
             warnings.append(f"Skipped: {error}")
     if not loaded:
         cause = f" {warnings[0]}" if warnings else ""
-        raise InputError(f"{folder} holds no readable text, Markdown, HTML, PDF or DOCX file.{cause}")
+        raise InputError(f"{folder} holds no readable document.{cause}")
     return loaded, warnings
 
 
@@ -81,7 +75,7 @@ def _documents_in(folder: Path, warnings: list[str]) -> Iterator[Path]:
         saved_pages = {f"{Path(name).stem}_files" for name in names}
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved_pages)
         for name in sorted(names):
-            if not name.startswith((".", "~$")) and Path(name).suffix.lower() in SUFFIXES | _UNSUPPORTED:
+            if not name.startswith((".", "~$")) and Path(name).suffix.lower() in SUFFIXES | UNREAD.keys():
                 yield Path(parent, name)
 
 
@@ -100,9 +94,3 @@ def _bytes(path: Path, source: str) -> bytes:
     if not data.strip():
         raise InputError(f"{source} is empty. Pass a document with text in it.")
     return data
-
-
-def _not_empty(loaded: Loaded) -> Loaded:
-    if not loaded.units:
-        raise InputError(f"{loaded.source} has no text to read. If scripts draw the page, print it to PDF.")
-    return loaded

@@ -8,7 +8,7 @@ MAX_CHARACTERS = 20_000_000
 MAX_PAGES = 5_000
 MAX_FILES = 20_000
 MAX_LIST_DEPTH = 20
-MAX_TAG_DEPTH = 1_000
+MAX_CELLS = 2_000_000
 
 
 def check(amount: int, limit: int, what: str, source: str) -> None:

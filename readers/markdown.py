@@ -9,15 +9,20 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 
 from onlyif.readers.blocks import Block, Piece
+from onlyif.readers.grid import Cell, table_blocks
 from onlyif.readers.html import html_blocks
+from onlyif.readers.notes import raised
 from onlyif.readers.outline import Line, outline_blocks, read_line
 
 _FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=\w+ ?[:=]).*?\n\1[ \t]*(?:\r?\n|$)", re.DOTALL)
 _TARGET = r"\((?:[^()]|\([^()]{0,300}\)){0,2000}\)"
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<entity>&#?\w{1,30};)|(?P<space><br ?/?>|(?<=\n)[ \t]*>+)"
-    rf"|!\[[^\[\]]{{0,500}}\]{_TARGET}|\[\^\w+\]|<!--.{{0,5000}}?-->|\{{%[^{{}}]*%\}}|\{{[:#][^{{}}]*\}}"
-    r"|~~[^~]{1,500}~~|<(?P<struck>del|s)>[^<]*</(?P=struck)>|</?[a-zA-Z][a-zA-Z0-9-]*(?:\s+[\w-]+=[^<>]*)?\s*/?>"
+    rf"|!\[[^\[\]]{{0,500}}\]{_TARGET}|\[\^(?P<note>[\w-]+)\]:?|<sup>(?P<raised>[^<]{{1,20}})</sup>"
+    rf"|<!--.{{0,5000}}?-->|\{{%[^{{}}]*%\}}|\{{[:#][^{{}}]*\}}"
+    r"|~~[^~]{1,2000}~~|<(?P<struck>del|s|strike)\b[^<>]*>.{0,2000}?</(?P=struck)>"
+    r"|<(?P<styled>\w+) [^<>]*line-through[^<>]*>.{0,2000}?</(?P=styled)>"
+    r"|</?[a-zA-Z][a-zA-Z0-9-]*(?:\s+[\w-]+=[^<>]*)?\s*/?>"
     rf"|\[(?P<link>[^\[\]]{{1,500}})\](?:{_TARGET}|\[[^\[\]]{{0,100}}\])"
     r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|`{1,2})(?=[^\s*_])(?P<stressed>.{1,1000}?)(?<=\S)(?P=mark)(?!\w)",
     re.DOTALL,
@@ -36,6 +41,10 @@ def inline_pieces(text: str, start: int, end: int) -> list[Piece]:
         pieces.append(Piece(start, markup.start(), text[start : markup.start()]))
         if markup.lastgroup in ("link", "stressed"):
             pieces += inline_pieces(text, *markup.span(markup.lastgroup))
+        elif markup["note"]:
+            pieces.append(Piece(*markup.span(), "", f"^{markup['note']}"))
+        elif markup["raised"]:
+            pieces += map(raised, inline_pieces(text, *markup.span("raised")))
         elif markup.lastgroup in ("escaped", "entity", "space"):
             words = " " if markup["space"] else markup["escaped"] or html.unescape(markup[0])
             pieces.append(Piece(*markup.span(), words))
@@ -43,13 +52,17 @@ def inline_pieces(text: str, start: int, end: int) -> list[Piece]:
     return [*pieces, Piece(start, end, text[start:end])]
 
 
-def markdown_blocks(text: str, source: str) -> Iterator[Block]:
+def markdown_blocks(text: str) -> Iterator[Block]:
     body = front.end() if (front := _FRONT_MATTER.match(text)) else int(text.startswith("\ufeff"))
     starts = [body, *(found.end() for found in re.compile(r"\r\n?|\n").finditer(text, body)), len(text)]
     inline = partial(inline_pieces, text)
     lines: list[Line] = []
-    row = 0
-    for token in _parser().parse(text[body:].replace("\u00a0", " ")):
+    rows: list[list[Cell]] = []
+    # The second change stops a short footnote from being taken for a link's address.
+    for token in _parser().parse(text[body:].replace("\u00a0", " ").replace("[^", "x^")):
+        if token.type == "table_close":
+            yield from table_blocks(rows)
+            rows = []
         if token.map is None or token.type in ("inline", "thead_open", "tbody_open"):
             continue
         first, last = token.map
@@ -62,13 +75,10 @@ def markdown_blocks(text: str, source: str) -> Iterator[Block]:
         if token.type == "heading_open":
             yield from _heading(text, starts[first : last + 1], int(token.tag[1]), token.markup)
         elif token.type == "html_block":
-            yield from html_blocks(text[starts[first] : starts[last]], source, offset=starts[first])
-        elif token.type == "table_open":
-            row = 0
+            yield from html_blocks(text[starts[first] : starts[last]], offset=starts[first])
         elif token.type == "tr_open":
-            cells = [inline(*span) for span in _cell_spans(text, starts[first], starts[first + 1])]
-            yield Block("row", cells, depth=row, is_header=row == 0)
-            row += 1
+            spans = _cell_spans(text, starts[first], starts[first + 1])
+            rows.append([Cell(inline(*span), is_header=not rows) for span in spans])
     yield from _outline(lines, text)
 
 

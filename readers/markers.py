@@ -9,6 +9,19 @@ MARKER = re.compile(
     rf"|(?P<label>(?:\({_COUNTER}\) ?)*\({_COUNTER}\)|[0-9]{{1,2}}(?:\.[0-9]{{1,2}})+\.?(?=\s+[A-Z(])"
     rf"|{_COUNTER}[.)])(?:(?=\s)|(?<=\))(?=[a-zA-Z])))\s*"
 )
+_ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
+
+
+def counter(number: int, style: str) -> str:
+    """`style` is named as in Word: lowerLetter, upperRoman and so on."""
+    written = str(number)
+    if style.endswith("Letter"):
+        written = chr(ord("a") + (number - 1) % 26)
+    elif style.endswith("Roman"):
+        written = ""
+        for letters, size in _ROMAN:
+            written, number = written + letters * min(number // size, 10), number % size
+    return written.upper() if style.startswith("upper") else written
 
 
 class Nesting:
@@ -22,8 +35,8 @@ class Nesting:
         self._levels.clear()
 
     def depth(self, indent: float, marker: str) -> int:
-        for counter in re.findall(r"\([^)]*\)", marker) or [marker]:
-            self._enter(indent, self._style(counter), counter.strip("()."))
+        for part in re.findall(r"\([^)]*\)", marker) or [marker]:
+            self._enter(indent, self._style(part), part.strip("()."))
         return len(self._levels)
 
     def _enter(self, indent: float, style: str, counter: str) -> None:

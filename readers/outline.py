@@ -32,19 +32,37 @@ def read_line(text: str, start: int, end: int, *, after_blank: bool) -> Line:
 def outline_blocks(lines: Sequence[Line], inline: Callable[[int, int], list[Piece]]) -> Iterator[Block]:
     groups = _join_wrapped(lines)
     nesting, previous = Nesting(tolerance=1), Block("paragraph")
+    titled: dict[int, int] = {}  # for each level of numbered heading that is open, its last number
     for index, line in enumerate(groups):
         block = Block("paragraph", [inline(line.start, line.end)])
         following = groups[index + 1] if index + 1 < len(groups) else None
         introduced = previous.words.endswith(":")
         in_list = introduced or previous.kind == "item"
         if line.marker:
-            titles_section = following and not following.marker and following.indent <= line.indent
-            is_numbered = line.marker[0].isdigit() and line.after_blank and not introduced
-            if is_numbered and titles_section and looks_like_heading(block.words):
-                block.kind, block.depth = "heading", 7 + line.marker.rstrip(".").count(".")
+            numbers = (
+                [int(each) for each in re.findall(r"[0-9]+", line.marker)] if line.marker[0].isdigit() else []
+            )
+            level = 6 + len(numbers)
+            follows_on = bool(numbers) and titled.get(level) == numbers[-1] - 1 and not introduced
+            stands_apart = follows_on or line.after_blank or previous.kind == "heading"
+            if (
+                numbers
+                and stands_apart
+                and not introduced
+                and _titles(line, following)
+                and looks_like_heading(block.words)
+            ):
+                block = Block(
+                    "heading", [[Piece(line.start, line.start, f"{line.marker} "), *block.cells[0]]], level
+                )
             else:
+                if follows_on and not (previous.kind == "item" and previous.label == f"{numbers[-1] - 1}."):
+                    block.closes = level
+                    nesting.close()
                 block.kind, block.depth = "item", nesting.depth(line.indent, line.marker)
                 block.label = line.marker if line.marker[-1] in ".)0123456789" else ""
+            if block.kind == "heading" or block.closes:
+                titled = {each: last for each, last in titled.items() if each < level} | {level: numbers[-1]}
         elif in_list and not previous.label and _is_bare_item(line, groups[index - 1], introduced, following):
             block.kind, block.depth = "item", nesting.depth(line.indent, "")
         elif following and not introduced and (looks_like_heading(block.words) or _is_bold_title(line)):
@@ -53,6 +71,15 @@ def outline_blocks(lines: Sequence[Line], inline: Callable[[int, int], list[Piec
             nesting.close()
         yield block
         previous = block
+
+
+def _titles(line: Line, following: Line | None) -> bool:
+    """Whether what follows a numbered line is its body, and not the next entry of the same list."""
+    if following is None or not following.marker:
+        return following is not None and (following.indent <= line.indent or line.words.isupper())
+    return bool(re.match(rf"{re.escape(line.marker.rstrip('.'))}\.[0-9]", following.marker)) or (
+        line.words.isupper() and not following.marker[0].isdigit()
+    )
 
 
 def _is_bold_title(line: Line) -> bool:
@@ -81,8 +108,24 @@ def _join_wrapped(lines: Sequence[Line]) -> list[Line]:
     return groups
 
 
+def _is_numbered_title(line: Line, below: Line) -> bool:
+    is_short = line.words.isupper() or len(line.words.split()) <= 4
+    return (
+        line.marker[:1].isdigit()
+        and is_short
+        and below.words[:1].isupper()
+        and looks_like_heading(line.words)
+    )
+
+
 def _continues(line: Line, above: Line, width: int, in_bare_list: bool) -> bool:
-    if line.marker or above.words.rstrip("*_").endswith(":") or not line.words:
+    if (
+        line.marker
+        or line.words.startswith("[^")
+        or _is_numbered_title(above, line)
+        or above.words.rstrip("*_").endswith(":")
+        or not line.words
+    ):
         return False
     if above.marker and line.indent > above.indent:
         return True

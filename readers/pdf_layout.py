@@ -7,7 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from onlyif.readers.blocks import Block, loose_block
+from onlyif.readers.grid import loose_cell, table_blocks
 from onlyif.readers.markers import MARKER, Nesting
+from onlyif.readers.notes import SUPERSCRIPTS
 
 MARGIN = 0.1
 # Browsers print each link's address after it.
@@ -105,6 +107,8 @@ class _Layout:
         opening, above, line = self._lines[first], self._lines[index - 1], self._lines[index]
         if abs(line.size - above.size) > 0.12 * above.size or (above.bold and opening.bold and not line.bold):
             return False
+        if line.text[0] in f"{SUPERSCRIPTS}†":
+            return False
         was_full = (
             above.words[-1].right + 1.3 * (line.words[0].right - line.left) + 2 * line.size > self._right
         )
@@ -132,15 +136,15 @@ class _Layout:
         listed = previous is not None and (self._in_bare_list or previous.words.endswith(":"))
         self._in_bare_list = False
         if is_title and stands_out and not (marker and marker["bullet"]):
-            block = loose_block("heading", [text], 1 + sum(size > first.size for size in self._heading_sizes))
+            block = loose_block("heading", text, 1 + sum(size > first.size for size in self._heading_sizes))
         elif marker:
             depth = self._nesting.depth(first.left, marker[0].strip())
-            return loose_block("item", [text[marker.end() :]], depth, marker["label"] or "")
+            return loose_block("item", text[marker.end() :], depth, marker["label"] or "")
         elif listed and first.left > self._paragraph_left + 0.5 * first.size and len(lines) < 4:
             self._in_bare_list = True
-            return loose_block("item", [text], self._nesting.depth(first.left, ""))
+            return loose_block("item", text, self._nesting.depth(first.left, ""))
         else:
-            block, self._paragraph_left = loose_block("paragraph", [text]), first.left
+            block, self._paragraph_left = loose_block("paragraph", text), first.left
         self._nesting.close()
         return block
 
@@ -149,25 +153,44 @@ class _Layout:
         columns = self._lines[index].columns()
         if len(columns) == 1 and self._lines[index].bold and index + 1 < len(self._lines):
             columns = self._lines[index + 1].columns()  # a wide header leaves only a narrow gap
+        elif (
+            index + 1 < len(self._lines)
+            and len(below := self._lines[index + 1].columns()) == len(columns) + 1 > 2
+        ):
+            columns = below if below[0].right < columns[0].left else columns  # the header's corner is empty
         rows: list[tuple[int, list[list[str]]]] = []
-        end = index
+        end, pitch = index, 0.0
         while len(columns) > 1 and end < len(self._lines):
             line, above = self._lines[end], self._lines[end - 1]
             runs = _cut(line, columns)
             close = line.page == above.page and above.y - line.y < 1.15 * self._leading * line.size
-            if runs is None or (not all(runs) and not (rows and close)):
+            if runs is None:
                 break
-            if all(runs) and not (rows and close and runs[0][0].islower()):
+            filled, step = [run for run in runs if run], above.y - line.y
+            # With a cell empty, only its distance tells a row from the wrapped end of the one above.
+            has_gaps = len(filled) > 1 and (not (rows and close) or step > 0.9 * pitch)
+            if (all(runs) or has_gaps) and not (rows and close and filled[0][0].islower()):
+                pitch = step if rows and line.page == above.page else pitch
                 rows.append((line.page, [[] for _ in columns]))
+            elif not (rows and close):
+                break
             for cell, run in zip(rows[-1][1], runs, strict=True):
                 cell += [run] if run else []
             end += 1
-        blocks = [
-            loose_block("row", [self._joined(cell) for cell in row], n) for n, (_, row) in enumerate(rows)
-        ]
-        for block, (page, _) in zip(blocks, rows, strict=True):
+        if len(rows) < 2:
+            return [], index + 1
+        grid = [[loose_cell(self._joined(cell or [""])) for cell in row] for _, row in rows]
+        owner = grid[0][0]
+        for row in grid[1:]:  # a first cell that spans rows is printed once
+            if row[0].words:
+                owner = row[0]
+            else:
+                owner.rows += 1
+                del row[0]
+        blocks = list(table_blocks(grid))
+        for block, (page, _) in zip(blocks, rows, strict=False):
             block.page = page
-        return (blocks, end) if len(blocks) > 1 else ([], index + 1)
+        return blocks, end
 
     def _joined(self, lines: list[str]) -> str:
         text = lines[0]
@@ -187,12 +210,17 @@ class _Layout:
 def _cut(line: Line, columns: list[Word]) -> list[str] | None:
     """The line's words under each column, or None if they run across columns as prose does."""
     runs = line.columns()
+    under = [
+        [n for n, each in enumerate(columns) if run.left < each.right and run.right > each.left]
+        for run in runs
+    ]
     if len(runs) == len(columns):
-        aligned = all(
-            run.left < column.right and run.right > column.left
-            for run, column in zip(runs, columns, strict=True)
-        )
-        return [run.text for run in runs] if aligned else None
+        return [run.text for run in runs] if all(n in own for n, own in enumerate(under)) else None
+    if len(runs) > 1 and all(len(own) == 1 for own in under):  # cells are empty, and the rest may be centred
+        return [
+            " ".join(run.text for run, own in zip(runs, under, strict=True) if own == [n])
+            for n in range(len(columns))
+        ]
     cells = [""] * len(columns)
     for word, before in zip(line.words, [None, *line.words], strict=False):
         place = max((n for n, column in enumerate(columns) if column.left <= word.left + 2), default=0)

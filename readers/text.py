@@ -2,16 +2,33 @@
 
 from typing import Literal
 
+from onlyif.core.recent import Recent
 from onlyif.core.units import Unit
 from onlyif.readers import limits
-from onlyif.readers.blocks import to_units
+from onlyif.readers.blocks import skipped_in, to_units
 from onlyif.readers.html import html_blocks, looks_like_html
 from onlyif.readers.markdown import markdown_blocks
+from onlyif.readers.notes import with_notes
 
 Format = Literal["text", "markdown", "html"]
 
+_read: Recent[tuple[object, ...], tuple[list[Unit], list[str]]] = Recent(8)
+
 
 def read_text(text: str, source: str, title: str | None = None, format: Format | None = None) -> list[Unit]:
+    return read_with_warnings(text, source, title, format)[0]
+
+
+def read_with_warnings(
+    text: str, source: str, title: str | None, format: Format | None
+) -> tuple[list[Unit], list[str]]:
+    """Threads that want the same text share one reading of it, so the units must not be changed."""
+
+    def read() -> tuple[list[Unit], list[str]]:
+        is_html = format == "html" or (format is None and looks_like_html(text))
+        blocks = list((html_blocks if is_html else markdown_blocks)(text))
+        shown = with_notes(each for each in blocks if not each.is_skipped)
+        return to_units(shown, text, source, title), skipped_in(blocks, source)
+
     limits.check(len(text), limits.MAX_CHARACTERS, "characters", source)
-    is_html = format == "html" or (format is None and looks_like_html(text))
-    return to_units((html_blocks if is_html else markdown_blocks)(text, source), text, source, title)
+    return _read.get((text, source, title, format), read)

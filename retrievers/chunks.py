@@ -40,7 +40,7 @@ def make_chunks(units: Sequence[Unit]) -> list[Chunk]:
 
 def _belongs(unit: Unit, chunk: Chunk) -> bool:
     if unit.kind == "paragraph":
-        return unit.text.lower().strip(" ,:") in ("or", "and")
+        return unit.is_note or unit.text.lower().strip(" ,:") in ("or", "and")
     # Numbered clauses of a contract are items too, but each is a rule of its own.
     introduced = chunk.units[0].kind == "paragraph" and chunk.units[0].text.endswith(":")
     return unit.depth > 1 or introduced or word_count(chunk.units) < 150

@@ -1,11 +1,13 @@
 """Fetches model files, and keeps what is built from them in the user's cache."""
 
+import hashlib
 import json
 import os
 import re
 import shutil
 import sys
 import threading
+import tomllib
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
@@ -50,12 +52,38 @@ def fetch(model: str, filename: str) -> Path:
             raise NoSuchModel(f"The model folder {model} has no {filename}. Save the model again with it.")
         return path
 
+    pin = _pins().get(model)
+    if pin is None:
+        return _download(model, filename, None)
+    if filename not in pin["sha256"]:
+        raise NoSuchModel(f"{model} has no {filename}.")
+    try:
+        path = _download(model, filename, pin["revision"])
+    except OnlyIfError:
+        path = _download(model, filename, None)  # a mirror may serve only the main branch
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != pin["sha256"][filename]:
+            raise ModelError(
+                f"{path} is not the file of {model} that onlyif was tested with. Delete it and run "
+                f"this again. "
+                f"If you use a mirror, it must serve revision {pin['revision']}."
+            )
+    return path
+
+
+@cache
+def _pins() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("pinned_models.toml").read_text(encoding="utf-8"))
+
+
+def _download(model: str, filename: str, revision: str | None) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
     try:
-        if isinstance(cached := try_to_load_from_cache(model, filename), str):
+        if isinstance(cached := try_to_load_from_cache(model, filename, revision=revision), str):
             return Path(cached)
-        return Path(hf_hub_download(model, filename))
+        return Path(hf_hub_download(model, filename, revision=revision))
     except (
         errors.HFValidationError,
         errors.RepositoryNotFoundError,
@@ -128,6 +156,7 @@ def onnx_session(path: Path) -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()  # in case the caller's program imported it first
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = cpu_count()
     # Threads left spinning after a run would take the cores that another model needs next.

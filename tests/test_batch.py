@@ -219,3 +219,13 @@ def test_results_for_other_input_are_not_passed_off_as_done(cli, tmp_path):
     write_rows(source, [grant_rows(1)[0] | {"scenario": "I rent."}])
     assert "other rows" in cli("batch", source, "-o", out).stderr
     assert "is the input" in cli("batch", source, "-o", source).stderr
+
+
+def test_a_tsv_has_tabs_and_resumes(cli, grant, tmp_path):
+    (tmp_path / "in.csv").write_text("id,c3\na,no\n")
+    command = ["batch", tmp_path / "in.csv", "-o", tmp_path / "out.tsv", "-d", tmp_path, "-q", CAN_I]
+    cli(*command)
+    (tmp_path / "in.csv").write_text("id,c3\na,no\nb,yes\n")
+    assert "2 answered" in cli(*command).stderr  # though both files lie in the documents' folder
+    rows = csv.DictReader((tmp_path / "out.tsv").read_text(encoding="utf-8-sig").splitlines(), delimiter="\t")
+    assert [(row["id"], row["answer"]) for row in rows] == [("a", "no"), ("b", "yes (conditional)")]

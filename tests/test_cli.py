@@ -110,7 +110,10 @@ def test_a_documents_text_stays_text_in_the_terminal_and_in_html():
 
 def test_warns_of_a_language_that_the_local_engine_cannot_read():
     assert (
-        "only English" in onlyif.ask("Разрешение выдаётся жителям района.", "Can I get a permit?").warnings[0]
+        "only English"
+        in onlyif.ask(
+            "Разрешение выдаётся жителям района.", "Can I get a permit?", model="local:small"
+        ).warnings[0]
     )
 
 
@@ -119,3 +122,31 @@ def test_cache_shows_and_clears_the_index_alone(empty_cache):
     assert "index: 1 entries" in run("cache").stdout
     cleared = run("cache", "--clear").stdout
     assert ("index: 0 entries" in cleared, "models: 0 entries" in cleared) == (True, False)
+
+
+def test_json_escapes_what_a_terminal_would_obey():
+    printed = run(
+        "ask", "permit.md", "-q", "Can I get a permit\x9b\u202e?", "--json", "-m", "local:small"
+    ).stdout
+    assert ("\x9b" in printed, "\u202e" in printed) == (False, False)
+    assert json.loads(printed)["question"] == "Can I get a permit\x9b\u202e?"
+
+
+ONLYIF = [sys.executable, "-m", "onlyif", "ask", "permit.md", *QUESTION]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_gets_one_line():
+    with Path("/dev/full").open("w") as full:
+        outcome = subprocess.run(ONLYIF, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (outcome.returncode, outcome.stderr.count("\n"), "No space left" in outcome.stderr) == (1, 1, True)
+
+
+def test_a_closed_pipe_keeps_the_page():
+    reading, writing = os.pipe()
+    os.close(reading)
+    outcome = subprocess.run(
+        [*ONLYIF, "--html", "a.html"], stdout=writing, stderr=subprocess.PIPE, check=False
+    )
+    os.close(writing)
+    assert ("in the zone" in Path("a.html").read_text(encoding="utf-8"), outcome.stderr) == (True, b"")

@@ -39,3 +39,35 @@ def test_a_paused_interview():
         graph = onlyif.build_graph(checkpointer=SqliteSaver(connection))
         result = graph.invoke(Command(resume="yes"), {"configurable": {"thread_id": "1"}})["result"]
     assert (result["status"], result["answers"][0]["text"]) == ("answered", "yes")
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    """Each hall.* is read differently now than when its rule and batch were made. plain.html is not."""
+    monkeypatch.chdir(shutil.copytree(STORED / "files", tmp_path / "files"))
+
+
+@pytest.mark.parametrize("name", ["hall.html", "hall.docx", "hall.pdf", "plain.html"])
+def test_a_rule_made_from_extracted_text(files, name):
+    result = onlyif.ask(
+        Path(name), "Can I hire the hall?", rule=f"{name}.rule.v1.yaml", facts={"c1": True, "c2": True}
+    )
+    assert (result.status, result.answers[0].text) == ("answered", "yes")
+    assert ["read differently" in each for each in result.warnings] == [True] * name.startswith("hall")
+
+
+@pytest.mark.parametrize("out", sorted(path.name for path in STORED.glob("files/*.batch.*")))
+def test_a_batch_made_from_extracted_text_resumes_unless_the_document_is_another(cli, files, out):
+    name, before = out.partition(".batch")[0], Path(out).read_bytes()
+    command = ["batch", "rows.csv", "-d", name, "--rule", f"{name}.rule.v1.yaml", "-o", out]
+    Path("rows.csv").write_text("id,c1\na,no\nb,yes\n")
+    said = cli(*command).stderr
+    assert ("2 answered and 0 failed" in said, "earlier onlyif" in said) == (
+        True,
+        "hall" in out and ".v1." in out,
+    )
+    assert Path(out).read_bytes().startswith(before)
+    assert "2 answered" in cli(*command).stderr
+    Path(out).write_bytes(before)
+    Path("other.html").write_text("<p>Boats are for hire.")
+    assert "other rows, documents" in cli(*command[:3], "other.html", *command[4:]).stderr

@@ -14,7 +14,7 @@ def as_markdown(result: Result) -> str:
     parts = [f"**{_escaped(headline(result))}**"]
     if changes := why_not(result):
         parts.append(f"{WOULD_CHANGE} {_escaped('; or '.join(changes))}.")
-    parts += [f'> "{_escaped(quote.text)}" ({_escaped(place(quote))})' for quote in deciding_quotes(result)]
+    parts += [f'> "{_escaped(quote.words)}" ({_escaped(place(quote))})' for quote in deciding_quotes(result)]
     parts += [f"Warning: {_escaped(warning)}" for warning in result.warnings]
     return "\n\n".join([*parts, _escaped(result.next_question or "")]).strip()
 

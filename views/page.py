@@ -32,7 +32,7 @@ def details(result: Result, *, linked: bool = False) -> str:
 
 
 def _quote(quote: Quote) -> str:
-    return f"<q>{escape(quote.text)}</q> <small>{escape(place(quote))}</small>"
+    return f"<q>{escape(quote.words)}</q> <small>{escape(place(quote))}</small>"
 
 
 def _list(rows: list[Branch], linked: bool, indent: float) -> str:

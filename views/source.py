@@ -33,6 +33,9 @@ def source_html(result: Result, units: Sequence[Unit]) -> str:
         if passage := passage_of(quote, units):
             marks.setdefault(passage.unit.id, []).append(_Mark(passage.start, passage.end, kind, name))
     near = {number + step for number in marks for step in range(-NEAR, NEAR + 1)}
+    for is_table, together in groupby(units, key=lambda unit: bool(unit.cells)):
+        rows = {unit.id for unit in together}
+        near |= rows if is_table and rows & near else set()  # a row means nothing without its header
     parts = []
     for _, group in groupby(units, key=lambda unit: unit.document):
         own = list(group)

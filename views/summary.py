@@ -16,6 +16,11 @@ def one_line(text: str) -> str:
     return _CONTROL.sub("\ufffd", " ".join(text.split()))
 
 
+def safe_json(text: str) -> str:
+    """The same JSON, with the control characters that JSON allows in a string escaped too."""
+    return _CONTROL.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+
+
 def place(quote: Quote) -> str:
     return one_line(
         " › ".join(filter(None, [quote.source, quote.section, f"page {quote.page}" if quote.page else None]))
@@ -117,5 +122,5 @@ def as_brief(result: Result) -> str:
     lines = [headline(result)]
     lines += [f"Unknown: {one_line(each.question)}" for each in result.conditions if each.id in missing]
     lines += [f"{WOULD_CHANGE} {change}" for change in why_not(result)[:3]]
-    lines += [f'Source: "{one_line(quote.text)}" ({place(quote)})' for quote in deciding_quotes(result)]
+    lines += [f'Source: "{one_line(quote.words)}" ({place(quote)})' for quote in deciding_quotes(result)]
     return "\n".join([*lines, *(f"Warning: {one_line(warning)}" for warning in result.warnings)])

@@ -69,6 +69,6 @@ def _sources(result: Result) -> list[str]:
     for name, quote in quotes:
         if (where := place(quote)) != above:
             lines += ["", f"From {where}:"]
-        lines.append(f'  {name}"{one_line(quote.text)}"')
+        lines.append(f'  {name}"{one_line(quote.words)}"')
         above = where
     return lines

@@ -31,6 +31,7 @@ class Written(NamedTuple):
     key: str
     fingerprint: str | None
     """None for an error row."""
+    quotes: tuple[str, ...] = ()
 
 
 class Format(Protocol):
@@ -63,8 +64,12 @@ class JsonLines:
             match json.loads(line):
                 case {"id": str() | int() as name, "error": str(), **rest} if not rest:
                     return Written(self.key(name), None)
-                case {"id": str() | int() as name, "result": {"format": 1, "fingerprint": str(mark)}}:
-                    return Written(self.key(name), mark)
+                case {
+                    "id": str() | int() as name,
+                    "result": {"format": 1, "fingerprint": str(mark)} as result,
+                }:
+                    quotes = deciding_quotes(Result.model_validate(result))
+                    return Written(self.key(name), mark, tuple(each.text for each in quotes))
         except (ValueError, RecursionError):
             pass
         return None
@@ -78,8 +83,10 @@ class JsonLines:
 
 
 class Csv:
-    # Without the byte-order mark, Excel reads "£" as "Â£".
-    header = codecs.BOM_UTF8 + f"{','.join(COLUMNS)}\r\n".encode()
+    def __init__(self, delimiter: str = ",") -> None:
+        self._delimiter = delimiter
+        # Without the byte-order mark, Excel reads "£" as "Â£".
+        self.header = codecs.BOM_UTF8 + f"{delimiter.join(COLUMNS)}\r\n".encode()
 
     def key(self, name: str | int) -> str:
         return _cell(str(name))
@@ -89,15 +96,24 @@ class Csv:
         cells |= {"id": str(name), "format": CSV_FORMAT}
         text = io.StringIO()
         # All are quoted, or a spreadsheet that splits on ";" would find a formula in mid-cell.
-        csv.writer(text, quoting=csv.QUOTE_ALL).writerow(_cell(cells.get(column, "")) for column in COLUMNS)
+        csv.writer(text, delimiter=self._delimiter, quoting=csv.QUOTE_ALL).writerow(
+            _cell(cells.get(column, "")) for column in COLUMNS
+        )
         return text.getvalue().encode(errors="replace")
 
     def parse(self, line: bytes) -> Written | None:
         try:
-            row = dict(zip(COLUMNS, next(csv.reader([line.decode()], strict=True)), strict=True))
+            row = dict(
+                zip(
+                    COLUMNS,
+                    next(csv.reader([line.decode()], delimiter=self._delimiter, strict=True)),
+                    strict=True,
+                )
+            )
         except (ValueError, csv.Error):
             return None
-        return Written(row["id"], row["fingerprint"] or None) if row["format"] == CSV_FORMAT else None
+        quotes = tuple(filter(None, row["quotes"].split(" | ")))
+        return Written(row["id"], row["fingerprint"] or None, quotes) if row["format"] == CSV_FORMAT else None
 
     def could_begin(self, part: bytes) -> bool:
         return part.startswith(b'"')
@@ -113,7 +129,7 @@ def _cells(result: Result) -> dict[str, str]:
         "summary": headline(result),
         "missing": " | ".join(each.question for each in result.conditions if each.id in missing),
         "next_question": result.next_question or "",
-        "quotes": " | ".join(quote.text for quote in deciding_quotes(result)),
+        "quotes": " | ".join(quote.words for quote in deciding_quotes(result)),
         "warnings": " | ".join(result.warnings),
         "fingerprint": result.fingerprint or "",
     }

@@ -1,5 +1,6 @@
 """A batch's output file: checked to be a batch's own, mended after a crash, and appended to."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,10 @@ class Output:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.format: Format = Csv() if is_csv(path) else JsonLines()
+        if path.suffix.lower() == ".tsv" and not self._opens_with(
+            self.format.header
+        ):  # one begun with commas stays so
+            self.format = Csv("\t")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -40,9 +45,9 @@ class Output:
                 f"and run it again."
             ) from error
 
-    def finished(self) -> dict[str, str | None]:
-        """Each finished row's fingerprint, or None where it failed. The file is only read."""
-        return {written.key: written.fingerprint for _, written in self._whole_lines()}
+    def finished(self) -> Iterator[Written]:
+        """The file is only read."""
+        return (written for _, written in self._whole_lines())
 
     def tidy(self, *, drop_failed: bool) -> None:
         """Leaves the header and the whole rows."""
@@ -85,6 +90,11 @@ class Output:
             raise InputError(
                 f"{self.path} exists and is not a batch's output, or was edited. Choose another file."
             )
+
+    def _opens_with(self, header: bytes) -> bool:
+        with suppress(OSError), self.path.open("rb") if self.path.is_file() else io.BytesIO() as file:
+            return file.read(len(header)) == header
+        return False
 
     def _beside(self, suffix: str) -> Path:
         real = self.path.resolve()

@@ -1,7 +1,7 @@
 """Reads a batch's rows, one at a time, from JSON Lines or from CSV as spreadsheets save it."""
 
-import codecs
 import csv
+import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 
 from onlyif.core.errors import InputError
 from onlyif.nodes.schemas import GraphInput
+from onlyif.readers.decoding import decode
+from onlyif.readers.sheets import delimiter_of
 
 MAX_CELL = 30_000_000
 _FIELDS = ("id", "question", "scenario")
 MAX_TITLE_LINES = 10
-_NAMES_A_FIELD = re.compile(rf'(?i)(?:^|[,;\t]) *"?(?:{"|".join(_FIELDS)}) *"? *(?:[,;\t]|\r?$)')
+_NAMES_A_FIELD = re.compile(rf'(?i)(?:^|[,;\t|]) *"?(?:{"|".join(_FIELDS)}|c[0-9]+) *"? *(?:[,;\t|]|\r?$)')
 _TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "1"), True),
     **dict.fromkeys(("no", "n", "false", "0"), False),
@@ -39,23 +41,10 @@ def is_csv(path: Path) -> bool:
 def read_rows(path: Path, warn: Warn = list) -> Iterator[Row]:
     """A row that has no id is named by its line."""
     try:
-        lines = _lines(path)
+        lines = io.StringIO(decode(path.read_bytes(), str(path)), newline="")
         yield from _from_csv(lines, path, warn) if is_csv(path) else _from_json(lines, path, warn)
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
-
-
-def _lines(path: Path) -> Iterator[str]:
-    with path.open("rb") as probe:
-        opening = probe.read(200)
-    is_wide = opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if b"\0" in opening and not is_wide:
-        raise InputError(f"{path} is not text. Save it as CSV or JSON Lines, in UTF-8.")
-    encoding, errors = ("utf-16", "replace") if is_wide else ("utf-8-sig", "surrogateescape")
-    with path.open(encoding=encoding, errors=errors, newline="") as file:
-        for line in file:
-            is_ansi = re.search("[\udc80-\udcff]", line)  # Excel's plain "CSV" is Windows-1252
-            yield line.encode(errors="surrogateescape").decode("cp1252", "replace") if is_ansi else line
 
 
 def _from_json(lines: Iterator[str], path: Path, warn: Warn) -> Iterator[Row]:
@@ -83,12 +72,10 @@ def _is_fact(column: str) -> bool:
 
 def _from_csv(lines: Iterator[str], path: Path, warn: Warn) -> Iterator[Row]:
     opening = list(islice(lines, MAX_TITLE_LINES + 1)) or [""]
-    declared = re.fullmatch(r'"?sep=(.)"?\s*', opening[0])
-    first = next((n for n, line in enumerate(opening) if _NAMES_A_FIELD.search(line)), int(bool(declared)))
-    if any(line.strip(",;\t\r\n") for line in opening[bool(declared) : first]):
+    first = next((n for n, line in enumerate(opening) if _NAMES_A_FIELD.search(line)), 0)
+    if any(line.strip(",;\t\r\n") and not line.startswith("sep=") for line in opening[:first]):
         warn([f"{path}: the header is on line {first + 1}, and what is above it is not used."])
-    header = re.sub(r'"[^"]*"', "", "".join(opening[first : first + 1]))
-    delimiter = declared[1] if declared else max(",;\t", key=header.count)
+    delimiter = delimiter_of(opening[first])
     csv.field_size_limit(MAX_CELL)
     reader = csv.reader(chain([""] * first, opening[first:], lines), delimiter=delimiter, strict=True)
     columns, line = list[str](), 1

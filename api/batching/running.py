@@ -1,26 +1,30 @@
 """Runs a batch: a few rows at a time, each written as it finishes."""
 
-import hashlib
-import json
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 from tqdm import tqdm
 
 from onlyif.asking import graph_for
+from onlyif.batching.fingerprints import Fingerprints
 from onlyif.batching.output import Output
 from onlyif.batching.rows import Row, Warn, read_rows
 from onlyif.core.errors import InputError, KeyRefused, ModelError, NoSuchModel, OnlyIfError
 from onlyif.core.result import Result
+from onlyif.documents import as_input
 from onlyif.nodes.schemas import GraphInput
 from onlyif.nodes.state import Json, Setup
 
 GIVE_UP_AFTER = 20
+UNCHECKED = (
+    "{path} has {count:,} rows from an earlier onlyif, which read these documents differently or "
+    "had other input. "
+    "They are kept as they are. To answer them again, choose another file."
+)
 
 
 @dataclass
@@ -31,8 +35,10 @@ class Tally:
 
 class _Batch:
     def __init__(self, source: Path, output: Output, shared: Json, setup: Setup) -> None:
+        digests = [each.get("digest") for each in shared.get("documents", ())]
+        shared = shared | ({"documents": as_input(shared["documents"])} if digests else {})
         self._source, self._output, self._shared = source, output, shared
-        self._graph, self._common = graph_for(setup), _digest([setup.method, shared])
+        self._graph, self._marks = graph_for(setup), Fingerprints(setup.method, shared, digests)
 
     def rows(self, warn: Warn = list) -> Iterator[tuple[str, Row]]:
         """Each with its key. A repeated id becomes an error row under an id of its own."""
@@ -44,26 +50,36 @@ class _Batch:
             seen.add(key_of(row.id))
             yield key_of(row.id), row
 
-    def fingerprint(self, row: Row) -> str:
-        return _digest([self._common, row.given])
-
     def survey(self, finished: dict[str, str | None], warn: Warn) -> int:
         """Counts the rows, and refuses an output that holds answers to anything else."""
         total, matched, lacking = 0, 0, {"documents", "question"} - self._shared.keys()
+        reads_alike = False
+        plausible, unchecked = (
+            {each.key for each in self._output.finished() if self._marks.may_match(each)},
+            0,
+        )
         for key, row in self.rows(warn):
             total += 1
             lacking -= row.given.keys()
-            matched += finished.get(key) == self.fingerprint(row)
+            if (mark := finished.get(key)) and self._marks.matches(row, mark):
+                matched, reads_alike = matched + 1, reads_alike or key in plausible
+            elif key in plausible:
+                unchecked += 1
         if not total:
             raise InputError(f"{self._source} has no rows.")
         if lacking:
             options = " and ".join(f"--{name}" for name in sorted(lacking))
             raise InputError(f"No row of {self._source} has {' or '.join(sorted(lacking))}. Add {options}.")
-        if matched < sum(mark is not None for mark in finished.values()):
+        # One row that matches shows that the text is read as it was, so the others must match too.
+        if (matched if reads_alike else matched + unchecked) < sum(
+            mark is not None for mark in finished.values()
+        ):
             raise InputError(
                 f"{self._output.path} holds results for other rows, documents or options. Choose "
                 f"another file."
             )
+        if unchecked:
+            warn([UNCHECKED.format(count=unchecked, path=self._output.path)])
         return total
 
     def answer(self, row: Row) -> Result | Exception:
@@ -75,7 +91,7 @@ class _Batch:
             result = Result.model_validate(self._graph.invoke(given)["result"])
         except Exception as error:  # whatever one row does, the others go on
             return error
-        return result.model_copy(update={"fingerprint": self.fingerprint(row)})
+        return result.model_copy(update={"fingerprint": self._marks.of(row)})
 
 
 def run_batch(
@@ -89,7 +105,7 @@ def run_batch(
     output = Output(out)
     batch = _Batch(source, output, shared, setup)
     with output.locked():
-        finished = output.finished()
+        finished = {each.key: each.fingerprint for each in output.finished()}
         total = batch.survey(finished, warn)
         output.tidy(drop_failed=retry_failed)
         finished = {key: mark for key, mark in finished.items() if mark or not retry_failed}
@@ -137,8 +153,3 @@ def _message(error: Exception, row: Row) -> str:
             str(error) if isinstance(error, OnlyIfError) else f"onlyif failed on it ({type(error).__name__})."
         )
     return f"Line {row.line}: {cause}"
-
-
-def _digest(value: Any) -> str:
-    # The letter keeps a spreadsheet from reading it as a number.
-    return "f" + hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

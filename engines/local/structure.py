@@ -12,7 +12,7 @@ from typing import NamedTuple
 from onlyif.core.figures import find_quantities
 from onlyif.core.numbers import number_value
 from onlyif.core.quoting import Passage, sentences_of
-from onlyif.core.rules import Rule, at_least, join, negate
+from onlyif.core.rules import Operator, Rule, at_least, join, negate
 from onlyif.core.sentences import trim
 from onlyif.core.units import Unit, children_of
 from onlyif.engines.local.drafts import Clause, Draft
@@ -133,7 +133,7 @@ def _clauses(passage: Passage, stem: str = "") -> Logic:
     )
     stems = [stem, *[shared[0] if shared else ""] * len(joints)]
     parts = [_clause(_part(passage, a, b), own) for a, b, own in zip(starts, ends, stems, strict=True)]
-    operator = "or" if joints and joints[0][1] == "or" else "and"
+    operator: Operator = "or" if joints and joints[0][1] == "or" else "and"
     return join(operator, [rule for rule, _ in parts]), min(clarity for _, clarity in parts)
 
 

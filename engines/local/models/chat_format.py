@@ -34,7 +34,7 @@ class ChatFormat:
         self._settings = settings
         environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
         self._template = environment.from_string(settings["template"])
-        self.end: int = self._tokenizer.token_to_id(settings["eos_token"])
+        self.end = self._tokenizer.token_to_id(settings["eos_token"])
         markers = sorted(
             (each.content for each in self._tokenizer.get_added_tokens_decoder().values()), key=len
         )

@@ -1,0 +1,82 @@
+"""Nothing leaves the machine, and only the tested models come onto it."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from huggingface_hub.errors import LocalEntryNotFoundError
+
+import onlyif
+from onlyif.retrievers import model_files
+
+EVERY_MODEL = """
+import onlyif
+text = "Hire of the hall is reserved for members.\\n\\n" + "Room 9 has a desk and a lamp in it.\\n\\n" * 200
+for method in ("auto", "evidence"):
+    print(onlyif.ask(text, "Can I hire the hall?", scenario="I am a member.", method=method).answers[0].text)
+"""
+ISOLATED = ["unshare", "--map-root-user", "--net"]
+
+
+def test_every_local_model_runs_with_no_network_and_leaves_nothing_in_the_home(tmp_path, empty_cache):
+    if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"], check=False).returncode:
+        pytest.skip("needs network namespaces")
+    from onlyif.engines.local.models import deberta, decoder, defaults, t5
+    from onlyif.retrievers import embeddings, ranker
+
+    for model, build in (
+        (defaults.JUDGE, deberta._convert),
+        (defaults.WRITER, decoder._convert),
+        (defaults.READER, t5._convert),
+        (ranker.MODEL, ranker._convert),
+        (embeddings.MODEL, embeddings._copy),
+    ):
+        model_files.prepared(model, build)
+    (home := tmp_path / "home").mkdir()
+    kept = {
+        name: value for name, value in os.environ.items() if name in ("PATH", "PYTHONPATH", "ONLYIF_CACHE")
+    }
+    outcome = subprocess.run(
+        [*ISOLATED, sys.executable, "-c", EVERY_MODEL],
+        env=kept | {"HOME": str(home)},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (outcome.stdout.split(), list(home.rglob("*"))) == (["yes", "yes"], []), outcome.stderr
+
+
+@pytest.mark.parametrize("serves_revisions", [True, False])
+def test_a_pinned_file_is_checked_whichever_branch_it_came_from(tmp_path, monkeypatch, serves_revisions):
+    asked, pin = [], {"revision": "abc", "sha256": {"w": hashlib.sha256(b"tested").hexdigest()}}
+
+    def download(model, filename, revision):
+        asked.append(revision)
+        if revision and not serves_revisions:
+            raise LocalEntryNotFoundError("404")
+        return tmp_path / filename
+
+    monkeypatch.setattr(model_files, "_pins", lambda: {"a/b": pin})
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    (tmp_path / "w").write_bytes(b"tested")
+    assert model_files.fetch("a/b", "w") == tmp_path / "w"
+    assert asked == ["abc"] + [None] * (not serves_revisions)
+    (tmp_path / "w").write_bytes(b"replaced")
+    with pytest.raises(onlyif.ModelError, match="revision abc"):
+        model_files.fetch("a/b", "w")
+
+
+def test_every_default_model_is_pinned():
+    from onlyif.engines.local.models import defaults
+    from onlyif.retrievers import embeddings, ranker
+
+    assert model_files._pins().keys() == {
+        defaults.JUDGE,
+        defaults.WRITER,
+        defaults.READER,
+        ranker.MODEL,
+        embeddings.MODEL,
+    }
