@@ -22,7 +22,7 @@ from onlyif.prompts import rule_writer as prompts
 
 MAX_TOKENS = 400
 ONLY_FACTS = 0.9
-SURE = 0.1
+SURE = 0.05
 LIKELY = "\nc1 \nc2 \nc3 \nc4 \nA no <= always\nA yes <= c1 and c2 and c3 and c4 or c1 or c2 or c3 or c4"
 
 NO_WRITER = (
