@@ -54,6 +54,11 @@ def _plain(text: str) -> tuple[str, list[int]]:
     return "".join(characters), origins
 
 
+def folded(text: str) -> str:
+    """The form in which a quotation and its source compare equal."""
+    return _plain(text)[0]
+
+
 def occurrences(words: str, text: str) -> Iterator[Span]:
     wanted = _plain(words)[0].strip()
     haystack, origins = _plain(text)

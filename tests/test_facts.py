@@ -75,3 +75,18 @@ FACTS = [
 @given(st.permutations(FACTS))
 def test_the_order_of_facts_changes_nothing(shuffled):
     assert ask(dict(shuffled)).model_dump(exclude={"usage"}) == ask(dict(FACTS)).model_dump(exclude={"usage"})
+
+
+@pytest.mark.parametrize(
+    ("replies", "verdict"),
+    [
+        ({"England": False}, "not_mentioned"),
+        ({"England": False, "Wales": True}, "satisfied"),
+        ({"England": False, "Scotland or Wales": False}, "contradicted"),
+    ],
+)
+def test_denying_one_alternative_leaves_the_others_open(replies, verdict):
+    facts = {f"Do you live in {place}?": value for place, value in replies.items()}
+    document = "You can get the grant if you live in England, Scotland or Wales."
+    result = onlyif.ask(document, "Can I get the grant?", facts=facts, model="local:small")
+    assert [each.verdict for each in result.conditions] == [verdict]

@@ -3,15 +3,18 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from onlyif.core.figures import find_quantities
+from onlyif.core.numbers import number_value
 from onlyif.core.quantities import Quantity, comparable, meets
 from onlyif.core.result import Condition
 from onlyif.core.sentences import Span, sentence_spans, trim
 from onlyif.engines.local.models.deberta import Entailment, load_deberta
 from onlyif.engines.protocol import FactLink, Finding, Inquiry
 from onlyif.retrievers.embeddings import similarity
+from onlyif.retrievers.lexical import meaning, terms
 
 SURE = 0.85
 BEARS = 0.3
@@ -41,12 +44,26 @@ class LocalJudge:
 
     def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
         said = {fact: f"{fact} {'Yes' if facts[fact] else 'No'}" for fact in sorted(facts)}
-        return [
-            FactLink(fact, condition.id, decision.holds)
-            for fact, text in said.items()
-            for condition in _nearest(fact, conditions)
-            if (decision := decide(text, condition.text, reply=facts[fact])).bears
-        ]
+        denied = meaning(" ".join(fact for fact in facts if not facts[fact]))
+        links = []
+        for fact, text in said.items():
+            for condition in _nearest(fact, conditions):
+                holds, _, bears = decide(text, condition.text, reply=facts[fact])
+                if holds is False and not facts[fact] and not _rules_out_all(denied, condition.text):
+                    holds = None
+                links += [FactLink(fact, condition.id, holds)] * bears
+        return links
+
+
+def _rules_out_all(denied: set[str], condition: str) -> bool:
+    """ "In Wales? No" leaves "in Wales or Scotland" open, until Scotland is denied too."""
+    for figure in reversed(find_quantities(condition)):  # "18 or over" offers no choice
+        condition = condition[: figure.start] + condition[figure.end :]
+    options = [set(terms(each)[-1:]) for each in re.findall(r"[^,]+?(?=, | or )", condition)]
+    options += [set(terms(condition.rpartition(" or ")[2])[:2])]
+    named = [bool(words & denied) for words in options if words]
+    # A denial that names none of them is of what they share.
+    return " or " not in condition or all(named) or not any(named)
 
 
 def _nearest(fact: str, conditions: Sequence[Condition]) -> Sequence[Condition]:
@@ -88,6 +105,8 @@ def _by_figures(
     holds: bool | None,
     reply: bool | None,
 ) -> bool | None:
+    if all(each.kind == "number" for each in limits):
+        figures = [_as_counted(each, text, claim) for each in figures]
     pairs = [(figure, limit) for figure in figures for limit in limits if comparable(figure, limit)]
     if reply is not None and any((a.low, a.high) == (b.low, b.high) for a, b in pairs):
         return holds  # the fact repeats the limit, so there is nothing to compare
@@ -100,6 +119,14 @@ def _by_figures(
     figure, limit = pairs[0]
     restated = f"{claim[: limit.start]}{text[figure.start : figure.end]}{claim[limit.end :]}"
     return values[0] if load_deberta().weigh(text, restated).true >= SURE else None
+
+
+def _as_counted(figure: Quantity, text: str, claim: str) -> Quantity:
+    """Under "Days at home: 4 or more", whose unit stands apart, "5 days a week" is just 5."""
+    number, _, unit = text[slice(*figure.figure)].rpartition(" ")
+    if figure.bounded or not meaning(unit) & meaning(claim) or not (value := number_value(number)):
+        return figure
+    return replace(figure, kind="number", low=value, high=value, unit="", per="")
 
 
 def _denied(figure: Quantity) -> Quantity:

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from onlyif.core.questions import is_yes_no, plain
-from onlyif.core.quoting import find_words
+from onlyif.core.quoting import find_words, folded
 from onlyif.core.rules import Rule, RuleError, leaves, parse
 
 MAX_CONDITIONS = 14
@@ -28,6 +28,7 @@ class Written:
 class Notation:
     def __init__(self, passage: str, question: str) -> None:
         self._passage, self._is_yes_no = passage, is_yes_no(question)
+        self._folded = folded(passage)
         self._figures = set(_DIGITS.findall(f"{passage} {question}"))
 
     def read(self, text: str) -> Written:
@@ -66,7 +67,7 @@ class Notation:
             return self._may_open_answer(words, arrow, logic, written)
         if arrow:
             return kind != "E" and bool(find_words(words, self._passage))
-        return words in self._passage or bool(find_words(words.removesuffix(" ="), self._passage))
+        return folded(words) in self._folded or bool(find_words(words.removesuffix(" ="), self._passage))
 
     def _next_kinds(self, written: Written) -> list[str]:
         count = len(written.conditions)
@@ -110,7 +111,7 @@ class Notation:
         if not arrow:
             if self._is_yes_no:
                 return "yes <=".startswith(words) or "no <=".startswith(words)
-            is_inside = words in self._passage and len(words.split()) <= MAX_ANSWER_WORDS
+            is_inside = folded(words) in self._folded and len(words.split()) <= MAX_ANSWER_WORDS
             return is_inside or self._is_answer(re.sub(r" <?$", "", words))
         begun = re.findall(r"\w*$", logic)[0]
         whole = (*written.conditions, "always", "and c1", "or c1", "not c1", "at_least(1, c1")

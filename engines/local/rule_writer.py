@@ -1,16 +1,17 @@
 """The rule for a question: from the passage's structure where that is plain, else from a model; or doubt."""
 
-import math
 from collections.abc import Callable, Sequence
 
 from onlyif.core.outcome import OPPOSITE
+from onlyif.core.questions import is_yes_no
 from onlyif.core.quoting import Passage, locate, sentences_of
 from onlyif.core.result import Answer
 from onlyif.core.rules import RuleError, leaves, map_leaves
 from onlyif.core.units import Unit, outline
+from onlyif.engines.local.doubt import is_sure
 from onlyif.engines.local.drafts import Clause, Draft, as_rulebook
 from onlyif.engines.local.models.deberta import load_deberta
-from onlyif.engines.local.models.decoder import Piece, Prompt, load_decoder
+from onlyif.engines.local.models.decoder import Prompt, load_decoder
 from onlyif.engines.local.models.defaults import WRITER
 from onlyif.engines.local.notation import Notation, Written
 from onlyif.engines.local.passages import Excerpt, excerpt_for
@@ -22,7 +23,6 @@ from onlyif.prompts import rule_writer as prompts
 
 MAX_TOKENS = 400
 ONLY_FACTS = 0.9
-SURE = 0.05
 LIKELY = "\nc1 \nc2 \nc3 \nc4 \nA no <= always\nA yes <= c1 and c2 and c3 and c4 or c1 or c2 or c3 or c4"
 
 NO_WRITER = (
@@ -40,20 +40,20 @@ class LocalRuleWriter:
 
     def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook:
         model, excerpt = self._model(), excerpt_for(units, question)
-        drafts, is_plain = spelled_out(excerpt, question, only_plain=model is not None)
-        if drafts and is_plain and not excerpt.was_cut:
-            return as_rulebook(drafts)
-        if _holds_only_facts(excerpt) or (model is None and not drafts and is_look_up(excerpt, question)):
+        spelled, is_plain = spelled_out(excerpt, question, only_plain=True)
+        if is_plain and spelled and not excerpt.was_cut:
+            return as_rulebook(spelled)
+        # The reader's yes or no is little more than a guess, so a writer is always preferred for one.
+        if not (model and is_yes_no(question)) and _holds_only_facts(excerpt):
             return Rulebook(only_facts=True)
-        if model is None:
-            return (
-                as_rulebook(drafts)
-                if drafts and not excerpt.was_cut
-                else _doubted(drafts, excerpt, NO_WRITER)
-            )
-        drafts, is_sure = _written(model, excerpt.units, question)
-        is_sure = is_sure and not excerpt.was_cut
-        return as_rulebook(drafts) if is_sure else _doubted(drafts, excerpt, DOUBTFUL)
+        drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
+        if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False).drafts):
+            drafts, is_sound = rough, True
+        if is_sound and not excerpt.was_cut:
+            return as_rulebook(drafts)
+        if not model and is_look_up(excerpt, question):
+            return Rulebook(only_facts=True)
+        return _doubted(drafts, excerpt, DOUBTFUL if model else NO_WRITER)
 
 
 def _holds_only_facts(excerpt: Excerpt) -> bool:
@@ -92,18 +92,7 @@ def _written(model: str, units: Sequence[Unit], question: str) -> tuple[list[Dra
         drafts = _drafts(written, units)
     except RuleError:
         return [], False
-    used = {name for _, rule in written.answers if rule for name in leaves(rule)}
-    is_whole = bool(pieces) and not pieces[-1].text and used == written.conditions.keys()
-    return drafts, is_whole and confidence(pieces) >= SURE
-
-
-def confidence(pieces: Sequence[Piece]) -> float:
-    """The model's chance of the tokens that decide: those that open a line, and those of an answer's line."""
-    text, chances = "", []
-    for piece in pieces:
-        chances += [piece.chance] * (text.rpartition("\n")[2][:1] in ("", "A"))
-        text += piece.text
-    return math.prod(chances)
+    return drafts, is_sure(pieces, written, drafts, question)
 
 
 def _drafts(written: Written, units: Sequence[Unit]) -> list[Draft]:

@@ -13,6 +13,7 @@ from onlyif.engines.local.models.deberta import load_deberta
 from onlyif.engines.local.passages import Excerpt
 from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tiers, provisions_in, table_tiers
 from onlyif.prompts import judge as prompts
+from onlyif.retrievers.expansion import referred_headings
 from onlyif.retrievers.lexical import meaning
 
 SURE = 0.8
@@ -33,6 +34,9 @@ class _Weighed(NamedTuple):
 
 def spelled_out(excerpt: Excerpt, question: str, *, only_plain: bool) -> Spelled:
     section = excerpt.section
+    headings = [unit.text for unit in excerpt.units if unit.kind == "heading"]
+    if any(referred_headings(unit.text, headings) for unit in excerpt.best):
+        return Spelled([], False)  # the rule goes on elsewhere
     if not is_yes_no(question):
         return _tiers(section, question)
     provisions = list(provisions_in(excerpt.units))

@@ -1,0 +1,45 @@
+"""Whether a written rule can be trusted. docs/benchmarks.md shows what the thresholds trade."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from onlyif.core.figures import find_quantities
+from onlyif.core.rules import leaves
+from onlyif.engines.local.drafts import Draft
+from onlyif.engines.local.models.decoder import Piece
+from onlyif.engines.local.notation import Written
+from onlyif.engines.local.structure import has_if
+
+SURE = 0.15
+SURE_OF_NONE = 0.8
+_UNBRACKETED = re.compile(r"<=.*(?:\band\b[^()\n]*\bor\b|\bor\b[^()\n]*\band\b)")
+
+
+def is_sure(pieces: Sequence[Piece], written: Written, drafts: Sequence[Draft], question: str) -> bool:
+    used = {name for _, rule in written.answers if rule for name in leaves(rule)}
+    return (
+        [each.text for each in pieces[-1:]] == [""]
+        and used == written.conditions.keys()
+        and confidence(pieces) >= (SURE_OF_NONE if written.is_none else SURE)
+        # The corpus always brackets "and" beside "or", so the model has lost track of them.
+        and not _UNBRACKETED.search("".join(each.text for each in pieces))
+        and not any(_drops_a_condition(each, question) for each in drafts)
+    )
+
+
+def confidence(pieces: Sequence[Piece]) -> float:
+    """The model's chance of the tokens that decide: those that open a line, and those of an answer's line."""
+    text, chances = "", []
+    for piece in pieces:
+        chances += [piece.chance] * (text.rpartition("\n")[2][:1] in ("", "A"))
+        text += piece.text
+    return math.prod(chances)
+
+
+def _drops_a_condition(draft: Draft, question: str) -> bool:
+    """An unconditional yes, from a sentence with an "if" or a limit that the question does not state."""
+    if draft.answer != "yes" or draft.rule is not None:
+        return False
+    limits = sum(each.bounded for each in find_quantities(draft.passage.text))
+    return (has_if(draft.passage.text) and not has_if(question)) or limits > len(find_quantities(question))
