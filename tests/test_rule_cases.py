@@ -1,4 +1,4 @@
-"""The whole default graph on the real local models. The first rules need no writer; the last few do."""
+"""The whole default graph on the real local models. These rules are spelled out, so they need no writer."""
 
 import json
 from pathlib import Path

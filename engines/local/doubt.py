@@ -10,6 +10,7 @@ from onlyif.engines.local.drafts import Draft
 from onlyif.engines.local.models.decoder import Piece
 from onlyif.engines.local.notation import Written
 from onlyif.engines.local.structure import has_if
+from onlyif.engines.phrasing import affirmative
 
 SURE = 0.15
 SURE_OF_NONE = 0.8
@@ -18,12 +19,18 @@ _UNBRACKETED = re.compile(r"<=.*(?:\band\b[^()\n]*\bor\b|\bor\b[^()\n]*\band\b)"
 
 def is_sure(pieces: Sequence[Piece], written: Written, drafts: Sequence[Draft], question: str) -> bool:
     used = {name for _, rule in written.answers if rule for name in leaves(rule)}
+    text = "".join(each.text for each in pieces)
+    denied = re.findall(r"\bnot (c[0-9]+)", text)
     return (
         [each.text for each in pieces[-1:]] == [""]
         and used == written.conditions.keys()
         and confidence(pieces) >= (SURE_OF_NONE if written.is_none else SURE)
         # The corpus always brackets "and" beside "or", so the model has lost track of them.
-        and not _UNBRACKETED.search("".join(each.text for each in pieces))
+        and not _UNBRACKETED.search(text)
+        # A statement should be affirmative. One with a "not" that is negated again is seldom meant.
+        and not any(
+            affirmative(written.conditions[name][1])[1] for name in denied if name in written.conditions
+        )
         and not any(_drops_a_condition(each, question) for each in drafts)
     )
 

@@ -10,19 +10,16 @@ from onlyif.core.rules import RuleError, leaves, map_leaves
 from onlyif.core.units import Unit, outline
 from onlyif.engines.local.doubt import is_sure
 from onlyif.engines.local.drafts import Clause, Draft, as_rulebook
-from onlyif.engines.local.models.deberta import load_deberta
 from onlyif.engines.local.models.decoder import Prompt, load_decoder
 from onlyif.engines.local.models.defaults import WRITER
 from onlyif.engines.local.notation import Notation, Written
 from onlyif.engines.local.passages import Excerpt, excerpt_for
 from onlyif.engines.local.rule_cache import kept
-from onlyif.engines.local.shortcut import is_look_up, spelled_out
+from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
 from onlyif.engines.protocol import Doubt, Rulebook
-from onlyif.prompts import judge as claims
 from onlyif.prompts import rule_writer as prompts
 
 MAX_TOKENS = 400
-ONLY_FACTS = 0.9
 LIKELY = "\nc1 \nc2 \nc3 \nc4 \nA no <= always\nA yes <= c1 and c2 and c3 and c4 or c1 or c2 or c3 or c4"
 
 NO_WRITER = (
@@ -44,7 +41,7 @@ class LocalRuleWriter:
         if is_plain and spelled and not excerpt.was_cut:
             return as_rulebook(spelled)
         # The reader's yes or no is little more than a guess, so a writer is always preferred for one.
-        if not (model and is_yes_no(question)) and _holds_only_facts(excerpt):
+        if not (model and is_yes_no(question)) and holds_only_facts(excerpt):
             return Rulebook(only_facts=True)
         drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
         if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False).drafts):
@@ -54,14 +51,6 @@ class LocalRuleWriter:
         if not model and is_look_up(excerpt, question):
             return Rulebook(only_facts=True)
         return _doubted(drafts, excerpt, DOUBTFUL if model else NO_WRITER)
-
-
-def _holds_only_facts(excerpt: Excerpt) -> bool:
-    """The nearest words may be a guide's background, so the rest must agree."""
-    texts = (
-        " ".join(outline(units).split()[:size]) for units, size in ((excerpt.best, 80), (excerpt.units, 160))
-    )
-    return all(load_deberta().weigh(text, claims.SETS_RULES).false >= ONLY_FACTS for text in texts)
 
 
 def _doubted(drafts: Sequence[Draft], excerpt: Excerpt, reason: str) -> Rulebook:

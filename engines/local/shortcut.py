@@ -1,5 +1,6 @@
 """The rule that a passage's structure gives for a question, with no rule writer."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,17 +8,19 @@ from onlyif.core.figures import find_quantities
 from onlyif.core.questions import asking_sentence, is_yes_no, wanted_kinds
 from onlyif.core.quoting import sentences_of
 from onlyif.core.rules import join, negate
-from onlyif.core.units import Unit
+from onlyif.core.units import Unit, outline
 from onlyif.engines.local.drafts import Draft
 from onlyif.engines.local.models.deberta import load_deberta
 from onlyif.engines.local.passages import Excerpt
 from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tiers, provisions_in, table_tiers
+from onlyif.engines.phrasing import affirmative
 from onlyif.prompts import judge as prompts
 from onlyif.retrievers.expansion import referred_headings
 from onlyif.retrievers.lexical import meaning
 
 SURE = 0.8
 BEARS = 0.5
+OPENING_WORDS = 120
 
 
 class Spelled(NamedTuple):
@@ -45,6 +48,21 @@ def spelled_out(excerpt: Excerpt, question: str, *, only_plain: bool) -> Spelled
     ):
         return Spelled([], False)  # and the judge's time is spared
     return _yes_or_no([_weigh(each, asking_sentence(question)) for each in provisions], excerpt.best)
+
+
+def holds_only_facts(excerpt: Excerpt) -> bool:
+    """Prose that sets no rules. The judge alone takes a bare price list or a guide's background for that."""
+    if any(unit.kind in ("item", "row") or has_if(unit.text) for unit in excerpt.units):
+        return False
+    nearest, whole = (
+        " ".join(outline(units).split()[:OPENING_WORDS]) for units in (excerpt.best, excerpt.units)
+    )
+    if re.search(r"\b[Yy]our?\b", nearest):
+        return False
+    weigh = load_deberta().weigh
+    return (
+        weigh(nearest, prompts.SETS_RULES).false >= SURE and weigh(whole, prompts.SETS_RULES).false >= BEARS
+    )
 
 
 def is_look_up(excerpt: Excerpt, question: str) -> bool:
@@ -94,18 +112,20 @@ def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
         ruled, key=lambda each: (each.answer == "yes", each.provision.passage.unit in best, each.chance)
     )
     used = [each for each in ruled if each is main or each.answer == "no"]
-    if not all(each.provision.clarity for each in near if each is main or each.answer == "no"):
+    section = [each for each in weighed if each.provision.passage.unit.headings == best[0].headings]
+    # A denial with conditions of its own may be an exclusion in other words.
+    excluding = [each for each in section if each.provision.rule and affirmative(each.provision.outcome)[1]]
+    unread = [each for each in near if (each is main or each.answer == "no") and not each.provision.clarity]
+    if unread or any(each not in near for each in excluding):
         return Spelled([], False)
     rules = [
         rule if each.answer == main.answer else negate(rule) for each in used if (rule := each.provision.rule)
     ]
-    around = [
-        each
-        for each in weighed
-        if each in bearing or each.provision.passage.unit.headings == best[0].headings
-    ]
     draft = Draft(main.answer, join("and" if main.answer == "yes" else "or", rules), main.provision.passage)
-    return Spelled([draft], all(each in used and each.provision.clarity == Clarity.PLAIN for each in around))
+    return Spelled(
+        [draft],
+        all(each in used and each.provision.clarity == Clarity.PLAIN for each in [*section, *bearing]),
+    )
 
 
 def _tiers(section: Sequence[Unit], question: str) -> Spelled:

@@ -119,6 +119,8 @@ def _sentence(sentence: Passage) -> Provision:
         rules.append(negate(rule) if cue["unless"] else rule)
         clarity = min(clarity, own)
     outcome = outcome.strip(" ,.")
+    if any(each.bounded or each.kind == "age" for each in find_quantities(outcome)):
+        clarity = min(clarity, Clarity.ROUGH)  # the outcome may set a limit of its own
     return Provision(outcome or text, join("and", rules), sentence, clarity if outcome else Clarity.UNREAD)
 
 
