@@ -35,9 +35,15 @@ def _to_each(node: str, conditions: list[Json], state: Work) -> list[Send] | Lit
 
 
 def verify_each(state: Work) -> list[Send] | Literal["solve"]:
-    return _to_each(
-        "verify", [each for each in state["conditions"] if each["id"] not in state["findings"]], state
+    request, unsettled = (
+        state["request"],
+        [each for each in state["conditions"] if each["id"] not in state["findings"]],
     )
+    # A reviewed rule has already left out what its own question states.
+    says_nothing = (
+        not request["scenario"].strip() and (request["rule"] or {}).get("question") == request["question"]
+    )
+    return _to_each("verify", [] if says_nothing else unsettled, state)
 
 
 def weigh_for_each(state: Work) -> list[Send] | Literal["solve"]:

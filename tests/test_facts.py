@@ -25,7 +25,7 @@ def verdicts(result):
     [
         ({"c1": True, "C4": False}, {"c1": "satisfied", "c4": "contradicted"}),
         ({"Are you a student?": False}, {"c1": "contradicted"}),
-        ({"Are you a part-time student?": True}, {"c1": "contradicted"}),
+        ({"Are you a part-time student?": True}, {}),  # left to be asked
         ({"Are you a part-time student?": False}, {}),
         ({"Do you get Housing Benefit?": True}, {"c2": "satisfied"}),
         ({"Do you receive Child Benefit?": True}, {}),

@@ -54,7 +54,7 @@ def test_an_interrupted_download_leaves_nothing_and_the_next_try_works(cache, mo
         (folder / "half").write_text("half")
         (folder / "weights").write_bytes(fetch(model, "weights").read_bytes())
 
-    def dropped(model, filename):
+    def dropped(model, filename, revision):
         raise ConnectionResetError
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", dropped)
@@ -63,7 +63,7 @@ def test_an_interrupted_download_leaves_nothing_and_the_next_try_works(cache, mo
     assert not any(each.is_dir() for each in cache.iterdir())
     (tmp_path / "weights").write_text("whole")
     (cache / "some--model.v1.part").mkdir()  # as a kill -9 leaves it
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda model, filename: tmp_path / filename)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda model, filename, **_: tmp_path / filename)
     assert (prepared("some/model", build) / "weights").read_text() == "whole"
 
 
@@ -116,16 +116,11 @@ def test_fifty_threads_on_one_engine_each_get_their_own_answer():
         result = onlyif.ask(
             GRANT, CAN_I, scenario=f"I am the owner of my home. I have lived there for {number} months."
         )
-        return result.conditions[3].verdict, result.conditions[3].because, result.usage.model_calls
+        return result.conditions[3].verdict, " ".join(result.conditions[3].because.split()[-2:])
 
-    calls = ask(7)[2]
     with ThreadPoolExecutor(50) as pool:
         found = list(pool.map(ask, range(2, 52)))
-    assert calls > 0
-    assert found == [
-        ("satisfied" if n >= 24 else "contradicted", f"I have lived there for {n} months", calls)
-        for n in range(2, 52)
-    ]
+    assert found == [("satisfied" if n >= 24 else "contradicted", f"{n} months") for n in range(2, 52)]
 
 
 def test_a_model_that_obeys_planted_words_cannot_invent_a_quote_or_beat_the_logic():

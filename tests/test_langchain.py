@@ -171,7 +171,7 @@ def test_the_messages_graph_interviews_and_starts_afresh_on_a_new_question(remem
     turns = [
         ("I own my home.", "What would you like to know?"),
         (CAN_I, "at least 2 years?"),
-        ("do not know", "Have you had the grant before?"),
+        ("do not know", "Have you had it before?"),
         ("yes", "**No.**"),
         ("Sorry, I have not had the grant before.", "Do you receive Pension Credit?"),
         ("can I get the grant", "Do you own your home?"),
@@ -187,4 +187,4 @@ def test_a_chat_front_end_is_streamed_only_the_answer():
     stream = graph.stream(
         {"messages": ["Hello. Can I get a permit?"]}, stream_mode="messages", subgraphs=True
     )
-    assert [message.content[:5] for _, (message, _) in stream] == ["**Yes"]
+    assert [message.content[:5] for _, (message, _) in stream] == ["**It "]

@@ -134,7 +134,7 @@ def test_corrections_are_not_overwritten(cli, grant, rule):
 def test_a_no_lists_the_smallest_changes():
     result = onlyif.ask(GRANT, CAN_I, facts={"c1": False, "c2": False, "c5": True})
     assert result.answers[0].why_not == [["c1", "c5"], ["c2", "c5"]]
-    assert "or you have a child under 5 and you have not had the grant before" in str(result)
+    assert "or you have a child under 5 and you have not had it before" in str(result)
 
 
 @given(rules, st.data())

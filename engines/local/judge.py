@@ -113,12 +113,13 @@ def _by_figures(
     values = [meets(_denied(figure) if reply is False else figure, limit) for figure, limit in pairs]
     if holds is not None and holds in values and (not holds or False not in values or len(limits) > 1):
         return holds
-    if len(pairs) != 1 or values[0] is None or reply is False:
+    if len(pairs) != 1 or values[0] is None:
         return None
     # The model is poor at sums. With their figure in place of the limit, it only says what that is of.
     figure, limit = pairs[0]
     restated = f"{claim[: limit.start]}{text[figure.start : figure.end]}{claim[limit.end :]}"
-    return values[0] if load_deberta().weigh(text, restated).true >= SURE else None
+    affirmed = f"{text.removesuffix('No')}Yes" if reply is False else text
+    return values[0] if load_deberta().weigh(affirmed, restated).true >= SURE else None
 
 
 def _as_counted(figure: Quantity, text: str, claim: str) -> Quantity:

@@ -100,14 +100,10 @@ def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
     if not near:
         return Spelled([], False)
     if not ruled:
-        main = max(near, key=lambda each: each.chance)
-        is_clear = all(each.answer == main.answer for each in bearing) and _is_unconditional(
-            main.provision.outcome
-        )
-        is_clear = is_clear and (
-            main.answer == "no" or len(weighed) == 1
-        )  # a "yes" is too often limited elsewhere
-        return Spelled([Draft(main.answer, None, main.provision.passage)] * is_clear, False)
+        # Only a "no": an unconditional "yes" is too often limited in words that structure does not show.
+        refusal = max(near, key=lambda each: each.chance).provision
+        is_refused = all(each.answer == "no" for each in bearing) and _is_unconditional(refusal.outcome)
+        return Spelled([Draft("no", None, refusal.passage)] * is_refused, False)
     main = max(
         ruled, key=lambda each: (each.answer == "yes", each.provision.passage.unit in best, each.chance)
     )
@@ -115,6 +111,7 @@ def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
     section = [each for each in weighed if each.provision.passage.unit.headings == best[0].headings]
     # A denial with conditions of its own may be an exclusion in other words.
     excluding = [each for each in section if each.provision.rule and affirmative(each.provision.outcome)[1]]
+    excluding += [each for each in section if each.answer == "no" and each.chance >= BEARS]
     unread = [each for each in near if (each is main or each.answer == "no") and not each.provision.clarity]
     if unread or any(each not in near for each in excluding):
         return Spelled([], False)
