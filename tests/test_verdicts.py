@@ -48,7 +48,7 @@ def test_a_figure_in_another_currency_decides_nothing():
 
 def test_the_end_of_a_long_scenario_is_read():
     finding = verify("You own a car.", "The weather has been fine this week. " * 120 + "I do not own a car.")
-    assert (finding.verdict, "own a car" in finding.because) == ("contradicted", True)
+    assert (finding.verdict, finding.because) == ("contradicted", "I do not own a car")
 
 
 def test_a_reply_is_read_with_its_question():

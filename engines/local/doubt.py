@@ -36,10 +36,15 @@ def is_sure(pieces: Sequence[Piece], written: Written, drafts: Sequence[Draft], 
 
 
 def confidence(pieces: Sequence[Piece]) -> float:
-    """The model's chance of the tokens that decide: those that open a line, and those of an answer's line."""
+    """The model's chance of the tokens that decide: each line's first, a yes or no, and the logic.
+
+    A span's own words are left out, since many ways to cut one are equally right.
+    """
     text, chances = "", []
     for piece in pieces:
-        chances += [piece.chance] * (text.rpartition("\n")[2][:1] in ("", "A"))
+        line = text.rpartition("\n")[2]
+        is_logic = line.startswith("A ") and " <=" in line
+        chances += [piece.chance] * (not line or is_logic or (line == "A" and piece.text in (" yes", " no")))
         text += piece.text
     return math.prod(chances)
 

@@ -36,7 +36,7 @@ class LocalJudge:
             text = f"{opening}{part} {inquiry.question[:WINDOW_CHARACTERS]}".strip()
             holds, words, _ = decide(text, condition.text, start=len(opening))
             if holds is not None:
-                findings[holds] = text[slice(*words)]
+                findings[holds] = _whole_clauses(text, words, len(opening))
         if len(findings) != 1:
             return Finding()
         holds, because = findings.popitem()
@@ -139,6 +139,18 @@ def _denied(figure: Quantity) -> Quantity:
 def _as_trained(condition: str) -> str:
     text = condition.rstrip(".")
     return text[0].lower() + text[1:] if re.match(r"(?:You|Your|The|It|Its|They|There|An?)\b", text) else text
+
+
+def _whole_clauses(text: str, words: Span, start: int) -> str:
+    """Widened for showing, so that a "not" just outside the deciding words is not lost."""
+    breaks = [each.span() for each in re.finditer(r"[,;] (?:and |but )?| (?:and|but) ", text)]
+    opens = [start, *(a for a, _ in sentence_spans(text)), *(b for _, b in breaks)]
+    closes = [len(text), *(b for _, b in sentence_spans(text)), *(a for a, _ in breaks)]
+    first, last = (
+        max(each for each in opens if each <= max(words[0], start)),
+        min(each for each in closes if each >= words[1]),
+    )
+    return text[slice(*trim(text, first, last, ",.;:!"))]
 
 
 def _deciding_words(text: str, weighed: Entailment, start: int) -> Span:

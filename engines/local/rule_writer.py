@@ -6,7 +6,7 @@ from onlyif.core.outcome import OPPOSITE
 from onlyif.core.questions import is_yes_no
 from onlyif.core.quoting import Passage, locate, sentences_of
 from onlyif.core.result import Answer
-from onlyif.core.rules import RuleError, leaves, map_leaves
+from onlyif.core.rules import Rule, RuleError, leaves, map_leaves, negate
 from onlyif.core.units import Unit, outline
 from onlyif.engines.local.doubt import is_sure
 from onlyif.engines.local.drafts import Clause, Draft, as_rulebook
@@ -16,6 +16,7 @@ from onlyif.engines.local.notation import Notation, Written
 from onlyif.engines.local.passages import Excerpt, excerpt_for
 from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
+from onlyif.engines.phrasing import affirmative
 from onlyif.engines.protocol import Doubt, Rulebook
 from onlyif.prompts import rule_writer as prompts
 
@@ -92,9 +93,11 @@ def _drafts(written: Written, units: Sequence[Unit]) -> list[Draft]:
             raise RuleError(f"{words} is in no one unit")
         return passage
 
-    clauses, last = dict[str, Clause](), None
+    clauses, last = dict[str, Rule[Clause]](), None
     for name, (quote, statement) in written.conditions.items():
-        clauses[name] = Clause(statement, last := find(quote, last))
+        text, negated = affirmative(statement)  # "Are you not a student?" has no clear yes
+        clause = Clause(text, last := find(quote, last))
+        clauses[name] = negate(clause) if negated else clause
     drafts = []
     for answer, logic in written.answers:
         rule = None if logic is None else map_leaves(logic, clauses.__getitem__)
