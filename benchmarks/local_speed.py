@@ -58,12 +58,13 @@ def main(path: Path, count: int) -> None:
         timed(warm_up, method, "local:small")
     print(f"local:small, every model loaded: peak {peak()}")
     print(f"Loading the writer, and a first question: {timed(warm_up, 'auto'):.1f} s")
-    # The methods take turns, so that both meet the same load.
-    rows = [(timed(first, "auto"), timed(second, "auto"), timed(second, "direct")) for first, second in pairs]
-    new, known, direct = map(statistics.mean, zip(*rows, strict=True))
+    rows = [(timed(first, "auto"), timed(second, "auto")) for first, second in pairs]
+    print(f"local, every model loaded: peak {peak()}")
+    new, known = map(statistics.mean, zip(*rows, strict=True))
+    direct = statistics.mean(timed(second, "direct") for _, second in pairs)
     print(
         f"{len(rows)} questions: direct {direct:.1f} s; new {new:.1f} s ({new / direct:.2f}x); "
-        f"known {known:.2f} s ({known / direct:.3f}x); peak {peak()}"
+        f"known {known:.2f} s ({known / direct:.3f}x); peak with direct {peak()}"
     )
 
 

@@ -12,7 +12,7 @@ from onlyif.engines.local.notation import Written
 from onlyif.engines.local.structure import has_if
 from onlyif.engines.phrasing import affirmative
 
-SURE = 0.15
+SURE = 0.25
 SURE_OF_NONE = 0.8
 _UNBRACKETED = re.compile(r"<=.*(?:\band\b[^()\n]*\bor\b|\bor\b[^()\n]*\band\b)")
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import mmap
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -60,7 +61,9 @@ class Decoder:
             self._binding.bind_cpu_input(name, weights)
         for each in self._session.runtime.get_inputs():
             if each.name.startswith("past"):  # read and written in place; pages never touched take no memory
-                room = np.zeros((1, each.shape[1], self._window, each.shape[3]), np.float32)
+                shape = (1, each.shape[1], self._window, each.shape[3])
+                # NumPy's own arrays would ask for huge pages, and take half a gigabyte at once.
+                room = np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape)), np.float32).reshape(shape)
                 place = ("cpu", 0, np.float32, room.shape, room.ctypes.data)
                 self._binding.bind_input(each.name, *place)
                 self._binding.bind_output(each.name.replace("past", "present"), *place)
