@@ -36,7 +36,7 @@ class LocalJudge:
             text = f"{opening}{part} {inquiry.question[:WINDOW_CHARACTERS]}".strip()
             holds, words, _ = decide(text, condition.text, start=len(opening))
             if holds is not None:
-                findings[holds] = _whole_clauses(text, words, len(opening))
+                findings[holds] = _whole_clauses(text, words, len(opening), len(opening + part))
         if len(findings) != 1:
             return Finding()
         holds, because = findings.popitem()
@@ -141,11 +141,11 @@ def _as_trained(condition: str) -> str:
     return text[0].lower() + text[1:] if re.match(r"(?:You|Your|The|It|Its|They|There|An?)\b", text) else text
 
 
-def _whole_clauses(text: str, words: Span, start: int) -> str:
+def _whole_clauses(text: str, words: Span, start: int, end: int) -> str:
     """Widened for showing, so that a "not" just outside the deciding words is not lost."""
     breaks = [each.span() for each in re.finditer(r"[,;] (?:and |but )?| (?:and|but) ", text)]
     opens = [start, *(a for a, _ in sentence_spans(text)), *(b for _, b in breaks)]
-    closes = [len(text), *(b for _, b in sentence_spans(text)), *(a for a, _ in breaks)]
+    closes = [end, len(text), *(b for _, b in sentence_spans(text)), *(a for a, _ in breaks)]
     first, last = (
         max(each for each in opens if each <= max(words[0], start)),
         min(each for each in closes if each >= words[1]),

@@ -41,8 +41,8 @@ class LocalRuleWriter:
         spelled, is_plain = spelled_out(excerpt, question, only_plain=True)
         if is_plain and spelled and not excerpt.was_cut:
             return as_rulebook(spelled)
-        # The reader's yes or no is little more than a guess, so a writer is always preferred for one.
-        if not (model and is_yes_no(question)) and holds_only_facts(excerpt):
+        # The reader's yes or no is little more than a guess, so it is never left to give one.
+        if not is_yes_no(question) and holds_only_facts(excerpt):
             return Rulebook(only_facts=True)
         drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
         if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False).drafts):
