@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from onlyif.asking import aask, ask, build_graph
     from onlyif.conversation import build_chat_graph
+    from onlyif.core.answers import Answer, Condition
     from onlyif.core.errors import InputError, ModelError, OnlyIfError
-    from onlyif.core.result import Answer, Condition, Result
+    from onlyif.core.result import Result
     from onlyif.core.units import Quote
     from onlyif.documents import read_text
     from onlyif.retrieval import as_retriever
@@ -34,7 +35,8 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(("aask", "ask", "build_graph"), "asking"),
     **dict.fromkeys(("InputError", "ModelError", "OnlyIfError"), "core.errors"),
-    **dict.fromkeys(("Answer", "Condition", "Result"), "core.result"),
+    **dict.fromkeys(("Answer", "Condition"), "core.answers"),
+    "Result": "core.result",
     "Quote": "core.units",
     "build_chat_graph": "conversation",
     "read_text": "documents",

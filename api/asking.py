@@ -11,16 +11,16 @@ from langgraph.types import Checkpointer
 from pydantic import ValidationError
 
 from onlyif.core.errors import InputError
-from onlyif.core.recent import Recent
+from onlyif.core.lru_cache import LruCache
 from onlyif.core.result import Result
 from onlyif.documents import Documents, RuleFile, as_input, load, load_rule
 from onlyif.engines.choice import Model, engine_for
-from onlyif.engines.protocol import Task, Variant
-from onlyif.graphs.assembly import Compiled, assemble
-from onlyif.nodes.schemas import GContext, Request
-from onlyif.nodes.state import Setup
+from onlyif.english.tasks import GContext, Task, Variant
+from onlyif.graphs.methods import Compiled, assemble
+from onlyif.state.options import GraphOptions
+from onlyif.state.schemas import Request
 
-_graphs: Recent[tuple[object, ...], Compiled] = Recent(16)
+_graphs: LruCache[tuple[object, ...], Compiled] = LruCache(16)
 
 
 def build_graph(
@@ -32,7 +32,7 @@ def build_graph(
 ) -> Compiled:
     """The compiled graph. It takes `{"documents", "question", ...}` and gives `{"result": ...}`."""
     engine_for(model)  # a wrong name fails here, not at the first question
-    return assemble(Setup(method, model, embeddings), checkpointer)
+    return assemble(GraphOptions(method, model, embeddings), checkpointer)
 
 
 def ask(
@@ -63,7 +63,7 @@ def ask(
         variant=variant,
         g_context=g_context,
     )
-    return run(Setup(method, model, embeddings), documents, request, config)
+    return run(GraphOptions(method, model, embeddings), documents, request, config)
 
 
 async def aask(
@@ -91,7 +91,7 @@ async def aask(
         variant=variant,
         g_context=g_context,
     )
-    graph = await asyncio.to_thread(graph_for, Setup(method, model, embeddings))
+    graph = await asyncio.to_thread(graph_for, GraphOptions(method, model, embeddings))
     if isinstance(documents, BaseRetriever):
         documents = await documents.ainvoke(_query(request), config)
         if not documents:
@@ -101,18 +101,21 @@ async def aask(
 
 
 def run(
-    setup: Setup, documents: Documents | BaseRetriever, request: Request, config: RunnableConfig | None = None
+    options: GraphOptions,
+    documents: Documents | BaseRetriever,
+    request: Request,
+    config: RunnableConfig | None = None,
 ) -> Result:
     if isinstance(documents, BaseRetriever):
         documents = documents.invoke(_query(request), config)
         if not documents:
-            return _nothing_retrieved(request, setup.method)
+            return _nothing_retrieved(request, options.method)
     loaded, warnings = load(documents)
-    return _result(graph_for(setup).invoke(graph_input(request, loaded), config), warnings)
+    return _result(graph_for(options).invoke(graph_input(request, loaded), config), warnings)
 
 
-def ask_loaded(setup: Setup, loaded: list[dict[str, Any]], request: Request) -> Result:
-    return _result(graph_for(setup).invoke(graph_input(request, loaded)), [])
+def ask_loaded(options: GraphOptions, loaded: list[dict[str, Any]], request: Request) -> Result:
+    return _result(graph_for(options).invoke(graph_input(request, loaded)), [])
 
 
 def make_request(**fields: object) -> Request:
@@ -123,18 +126,18 @@ def make_request(**fields: object) -> Request:
         raise InputError(f"{' '.join(map(str, problem['loc']))}: {problem['msg']}.") from None
 
 
-def graph_for(setup: Setup) -> Compiled:
+def graph_for(options: GraphOptions) -> Compiled:
     key = (
-        setup.method,
-        engine_for(setup.model),
-        id(setup.embeddings),
-        setup.ablation,
-        setup.whole,
-        setup.for_review,
-        setup.model is None,
+        options.method,
+        engine_for(options.model),
+        id(options.embeddings),
+        options.ablation,
+        options.whole,
+        options.for_review,
+        options.model is None,
     )
     # Called from inside an agent, it would otherwise copy the documents into the agent's checkpoints.
-    return _graphs.get(key, lambda: assemble(setup, checkpointer=False))
+    return _graphs.get(key, lambda: assemble(options, checkpointer=False))
 
 
 def _query(request: Request) -> str:

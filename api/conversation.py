@@ -7,9 +7,9 @@ from langgraph.types import Checkpointer
 
 from onlyif.documents import Documents, as_input, load, units_in
 from onlyif.engines.choice import Model, engine_for
-from onlyif.graphs.assembly import Compiled
 from onlyif.graphs.messages import assemble_chat
-from onlyif.nodes.state import Setup
+from onlyif.graphs.methods import Compiled
+from onlyif.state.options import GraphOptions
 
 
 def build_chat_graph(
@@ -24,4 +24,4 @@ def build_chat_graph(
     loaded, skipped = load(documents)
     for warning in skipped + units_in(loaded)[1]:
         warnings.warn(warning, stacklevel=2)
-    return assemble_chat(Setup("auto", model, embeddings), as_input(loaded), checkpointer)
+    return assemble_chat(GraphOptions("auto", model, embeddings), as_input(loaded), checkpointer)

@@ -11,11 +11,11 @@ from langchain_core.documents import Document
 from onlyif.core.errors import InputError
 from onlyif.core.review import ReviewedRule
 from onlyif.core.units import Unit
-from onlyif.nodes.read import read_documents
-from onlyif.nodes.schemas import DocumentInput
 from onlyif.readers.files import Loaded, read_file, read_folder
 from onlyif.readers.formats import SUFFIXES
 from onlyif.readers.rule_file import read_rule_file
+from onlyif.state.documents import read_documents
+from onlyif.state.schemas import DocumentInput
 
 Source = str | os.PathLike[str] | Document
 Documents = Source | Sequence[Source]

@@ -78,7 +78,7 @@ def ask(
 
     from onlyif.asking import ask_loaded, make_request
     from onlyif.documents import load, load_rule, units_in
-    from onlyif.nodes.state import Setup
+    from onlyif.state.options import GraphOptions
     from onlyif.views.standalone import as_page
     from onlyif.views.summary import safe_json
 
@@ -86,7 +86,7 @@ def ask(
     question = reviewed.question if reviewed and question is None else question
     request = make_request(question=question, facts=_facts(facts), rule=reviewed, **fields)
     loaded, skipped = load(list(files))
-    result = ask_loaded(Setup(method, model), loaded, request)
+    result = ask_loaded(GraphOptions(method, model), loaded, request)
     result.warnings[:0] = skipped
     try:
         warn(result.warnings)

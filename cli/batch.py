@@ -37,7 +37,7 @@ def batch(
     """Answer each row of a JSON Lines or CSV file. Run it again to carry on."""
     from onlyif.batching.running import run_batch
     from onlyif.documents import load, load_rule
-    from onlyif.nodes.state import Setup
+    from onlyif.state.options import GraphOptions
 
     # The rows and their answers may lie in the documents' folder.
     (loaded, skipped), reviewed = load(list(documents), {source.resolve(), out.resolve()}), load_rule(rule)
@@ -52,7 +52,7 @@ def batch(
         source,
         out,
         given,
-        Setup(method, model),
+        GraphOptions(method, model),
         concurrency=concurrency,
         retry_failed=retry_failed,
         warn=warn,

@@ -60,10 +60,11 @@ def evaluate(
 
     items = load_items(dataset, path, limit=limit, oracle=retrieval == "oracle")
     names = [name.strip() for given in methods for name in given.split(",")]
-    setups = {name: running.setup_for(name, model, whole=retrieval != "real") for name in names}
+    chosen = {name: running.options_for(name, model, whole=retrieval != "real") for name in names}
     stem = "-".join([dataset, re.sub(r"\W+", "_", path.stem), retrieval])
     runs = {
-        name: running.evaluate(items, setup, out / f"{stem}-{name}.jsonl") for name, setup in setups.items()
+        name: running.evaluate(items, options, out / f"{stem}-{name}.jsonl")
+        for name, options in chosen.items()
     }
     headline = DATASETS[dataset][1]
     table = comparison.as_table(runs, headline)

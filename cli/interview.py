@@ -15,8 +15,8 @@ from langgraph.types import Command
 from onlyif.asking import build_graph, graph_input
 from onlyif.core.errors import InputError
 from onlyif.core.result import Result
-from onlyif.nodes.schemas import Request
-from onlyif.nodes.state import STATE_FORMAT
+from onlyif.state.schemas import Request
+from onlyif.state.state import STATE_FORMAT
 
 
 @contextmanager

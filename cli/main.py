@@ -24,6 +24,10 @@ class Commands(click.Group):
                 stream.reconfigure(errors="replace")  # not every terminal can draw the tree
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("\nAborted!", err=True)
+            sys.stdout.flush()
+            os._exit(1)  # a usual exit would wait for every thread, and one may be waiting for a server
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

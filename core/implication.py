@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from onlyif.core.answers import Condition
 from onlyif.core.figures import find_quantities
 from onlyif.core.quantities import Quantity, meets
-from onlyif.core.result import Condition
 
 
 def implied(settled: Iterable[Condition], others: Sequence[Condition]) -> dict[str, dict[str, str | None]]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from onlyif.core.questions import plain
-from onlyif.core.result import Answer, Condition, Status
+from onlyif.core.answers import Answer, Condition, JointFact, Status
+from onlyif.core.quoting import plain
 from onlyif.core.rules import join, negate, parse, write
 from onlyif.core.solver import smallest_changes, solve
 
@@ -35,7 +35,10 @@ def known_values(conditions: Sequence[Condition]) -> dict[str, bool]:
 
 
 def decide(
-    candidates: Sequence[Answer], conditions: Sequence[Condition], passed: Sequence[str] = ()
+    candidates: Sequence[Answer],
+    conditions: Sequence[Condition],
+    joint_facts: Sequence[JointFact] = (),
+    passed: Sequence[str] = (),
 ) -> Outcome:
     """`passed` are conditions that the person could not settle, so they are not asked again."""
     known, outcome, influence = known_values(conditions), Outcome(), dict[str, float]()
@@ -43,7 +46,7 @@ def decide(
         if candidate.rule is None:
             outcome.answers.append(candidate)
             continue
-        solution = solve(parse(candidate.rule), known)
+        solution = solve(parse(candidate.rule), known, [parse(each.rule) for each in joint_facts])
         solved = candidate.model_copy(update={"missing": solution.missing, "why_not": []})
         (outcome.ruled_out if solution.value is False else outcome.answers).append(solved)
         for name, weight in solution.influence.items():
@@ -62,5 +65,5 @@ def decide(
 def _all_refuted(refuted: list[Answer]) -> Outcome:
     rule = write(negate(join("or", (parse(answer.rule) for answer in refuted if answer.rule))))
     opposite = OPPOSITE.get(refuted[0].text) if len(refuted) == 1 else None
-    answer = Answer(text=opposite or "none", rule=rule, quote=refuted[0].quote, by_refutation=True)
+    answer = refuted[0].model_copy(update={"text": opposite or "none", "rule": rule, "by_refutation": True})
     return Outcome(answers=[answer], ruled_out=[] if opposite else refuted)

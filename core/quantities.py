@@ -1,6 +1,7 @@
 """Amounts, ages, counts, durations and dates as ranges, and how two of them compare."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
@@ -80,3 +81,29 @@ def meets(stated: Quantity, required: Quantity) -> bool | None:
 
 def _wholly_below(first: Quantity, second: Quantity) -> bool:
     return first.high < second.low or (first.high == second.low and (first.high_open or second.low_open))
+
+
+def total(parts: Sequence[Quantity]) -> Quantity | None:
+    """By the first one's period. None where they are not of one kind."""
+    first, low, high = parts[0], list[Value](), list[Value]()
+    for part in parts:
+        if part.kind == "date" or (part.kind, part.unit) != (first.kind, first.unit):
+            return None
+        if part.per != first.per and not {part.per, first.per} <= PER_YEAR.keys():
+            return None
+        ratio = Fraction(PER_YEAR.get(part.per, 1), PER_YEAR.get(first.per, 1))
+        low.append(part.low * ratio)
+        high.append(part.high * ratio)
+    return replace(first, low=sum(low), high=sum(high))
+
+
+def difference(parts: Sequence[Quantity]) -> Quantity | None:
+    """Of two figures of one kind. Between dates, it is a duration."""
+    if len(parts) != 2 or len({(each.kind, each.unit, each.per) for each in parts}) > 1:
+        return None
+    small, large = sorted(parts, key=lambda each: each.low)
+    low, high = max(large.low - small.high, 0), large.high - small.low
+    if small.kind != "date":
+        return replace(small, low=low, high=high)
+    # With no year, 30 December and 2 January may be three days apart.
+    return None if small.unit and high > 182 else Quantity("duration", low, high, unit="days")

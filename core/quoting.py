@@ -112,3 +112,8 @@ def passage_of(quote: Quote, units: Sequence[Unit]) -> Passage | None:
             last = bisect_left(offsets, quote.end, key=lambda at: unit.quote(0, at).end)
             return Passage(unit, first, last)
     return None
+
+
+def plain(text: str) -> str:
+    """A question or statement in the form in which two spellings of it compare equal."""
+    return " ".join(text.lower().replace("’", "'").strip(" .?\n").split())

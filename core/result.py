@@ -5,34 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from onlyif.core.answers import Answer, Condition, JointFact, Status
+from onlyif.core.outcome import decide
 from onlyif.core.units import Quote
 from onlyif.core.usage import Usage
-
-Verdict = Literal["satisfied", "contradicted", "not_mentioned"]
-Status = Literal["answered", "conditional", "not_covered"]
-
-
-class Condition(BaseModel):
-    id: str
-    text: str
-    verdict: Verdict = "not_mentioned"
-    """About `text` itself: negation lives in the answer's rule."""
-    because: str | None = None
-    question: str
-    quote: Quote
-    context: str = ""
-    """The surrounding words that let the condition be judged alone."""
-
-
-class Answer(BaseModel):
-    text: str
-    rule: str | None = None
-    missing: list[str] = []
-    quote: Quote | None = None
-    by_refutation: bool = False
-    """It stands because every outcome that the document offers was refuted."""
-    why_not: list[list[str]] = []
-    """For a settled "no" or "none": the smallest sets of conditions that would have to change."""
+from onlyif.core.what_if import offered_answers, with_facts
 
 
 class Route(BaseModel):
@@ -48,6 +25,8 @@ class Route(BaseModel):
 class Result(BaseModel):
     format: Literal[1] = 1
     question: str = ""
+    understood_as: str | None = None
+    """The question as the scenario completed it, where it did not stand alone."""
     method: str = "auto"
     status: Status
     unsure: bool = False
@@ -55,6 +34,7 @@ class Result(BaseModel):
     answers: list[Answer] = []
     ruled_out: list[Answer] = []
     conditions: list[Condition] = []
+    joint_facts: list[JointFact] = []
     evidence: list[Quote] = []
     explanation: str | None = None
     provisional: str | None = None
@@ -70,9 +50,18 @@ class Result(BaseModel):
 
         Facts are keyed by a condition's id, text or question. None makes one unknown again.
         """
-        from onlyif.core.what_if import solved_again
-
-        return solved_again(self, facts)
+        conditions = with_facts(self.conditions, facts)
+        outcome = decide(offered_answers(self.answers, self.ruled_out), conditions, self.joint_facts)
+        changed = {
+            "status": outcome.status,
+            "answers": outcome.answers,
+            "ruled_out": outcome.ruled_out,
+            "conditions": conditions,
+            "next_question": outcome.next_question,
+            "usage": Usage(),
+            "fingerprint": None,
+        }
+        return self.model_copy(update=changed).model_copy(deep=True)
 
     def __str__(self) -> str:
         from onlyif.views.tree import as_tree

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from onlyif.core.answers import Answer, Condition
 from onlyif.core.quoting import Passage, occurrences, passage_of
-from onlyif.core.result import Answer, Condition
 from onlyif.core.review import Quoted, ReviewedRule, fingerprints
 from onlyif.core.units import Quote, Unit
 

@@ -4,7 +4,7 @@ The rule is compiled to a reduced ordered decision diagram. Such a diagram menti
 only if it can change the outcome, which is the definition of "missing".
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from onlyif.core.errors import InputError
@@ -24,10 +24,12 @@ class Solution(NamedTuple):
     """For each missing condition, how far its verdict moves the chance that the rule holds."""
 
 
-def solve(rule: Rule[str], known: Mapping[str, bool]) -> Solution:
-    names = [name for name in dict.fromkeys(leaves(rule)) if name not in known]
+def solve(rule: Rule[str], known: Mapping[str, bool], given: Sequence[Rule[str]] = ()) -> Solution:
+    """`given` are rules known to hold. Where they cannot all hold with `known`, they are set aside."""
+    premise: Rule[str] = Group("and", tuple(given))
+    names = [name for name in dict.fromkeys([*leaves(rule), *leaves(premise)]) if name not in known]
     diagram = _Diagram(names, known)
-    root = diagram.compile(rule)
+    root = diagram.restrict(diagram.compile(rule), diagram.compile(premise))
     if root in (FALSE, TRUE):
         return Solution(root == TRUE, [], {})
     influence = diagram.influence(root)
@@ -49,6 +51,7 @@ class _Diagram:
         self._nodes = [(len(names), FALSE, FALSE), (len(names), TRUE, TRUE)]
         self._numbers: dict[tuple[int, int, int], int] = {}
         self._choices: dict[tuple[int, int, int], int] = {}
+        self._restricted: dict[tuple[int, int], int] = {}
 
     def compile(self, rule: Rule[str]) -> int:
         if not isinstance(rule, Group):
@@ -64,6 +67,20 @@ class _Diagram:
             for k in range(needed, max(needed - left, 1) - 1, -1):
                 reaches[k] = self._choose(part, reaches[k - 1], reaches[k])
         return reaches[needed]
+
+    def restrict(self, root: int, premise: int) -> int:
+        """Coudert and Madre's: a diagram that agrees with `root` wherever the premise holds."""
+        if min(root, premise) <= TRUE:
+            return root
+        if (key := (root, premise)) not in self._restricted:
+            level = min(self._nodes[number][0] for number in key)
+            sides = [[self._side(number, level, side) for number in key] for side in (1, 2)]
+            if self._nodes[root][0] != level:
+                found = [self.restrict(root, self._choose(sides[0][1], TRUE, sides[1][1]))]
+            else:
+                found = [self.restrict(part, rest) for part, rest in sides if rest != FALSE]
+            self._restricted[key] = self._node(level, found[0], found[-1])
+        return self._restricted[key]
 
     def influence(self, root: int) -> dict[str, float]:
         chance = [0.0, 1.0]
@@ -93,6 +110,9 @@ class _Diagram:
             ways.append(minimal)
         return ways[root]
 
+    def _side(self, number: int, level: int, side: int) -> int:
+        return self._nodes[number][side] if self._nodes[number][0] == level else number
+
     def _node(self, level: int, low: int, high: int) -> int:
         if low == high:
             return low
@@ -110,9 +130,6 @@ class _Diagram:
             if len(self._choices) > MAX_STEPS:
                 raise InputError("The rule is too tangled to solve. Ask about one part of it at a time.")
             level = min(self._nodes[number][0] for number in key)
-            low, high = (
-                self._choose(*(self._nodes[n][side] if self._nodes[n][0] == level else n for n in key))
-                for side in (1, 2)
-            )
+            low, high = (self._choose(*(self._side(n, level, side) for n in key)) for side in (1, 2))
             self._choices[key] = self._node(level, low, high)
         return self._choices[key]

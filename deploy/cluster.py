@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -140,19 +139,3 @@ def started() -> Iterator[Cluster]:
             )
             cluster.workers[url] = stack.enter_context(worker)
         yield cluster
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), started() as running:
-        if sys.argv[1:] == ["--check"]:
-            from checks import check_all
-
-            check_all(running)
-        else:
-            print(
-                f"Workers: {' '.join(running.workers)}\nToken: {running.tokens['first']}\nCtrl-C "
-                f"stops it all.",
-                flush=True,
-            )
-            signal.pause()

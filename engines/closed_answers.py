@@ -1,7 +1,7 @@
 """Holds a model's answers to the set that a task allows."""
 
-from onlyif.core.questions import is_yes_no, split_options
 from onlyif.engines.protocol import Inquiry
+from onlyif.english.questions import is_yes_no, split_options
 
 
 def closed_answers(inquiry: Inquiry) -> dict[str, str]:

@@ -6,13 +6,12 @@ from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 from pydantic import BaseModel
 
+from onlyif.core.answers import Answer, Condition, Verdict
 from onlyif.core.errors import InputError
 from onlyif.core.quoting import Passage
-from onlyif.core.result import Answer, Condition, Verdict
 from onlyif.core.units import Quote, Unit
+from onlyif.english.tasks import Task, Variant
 
-Task = Literal["qa", "multiple_choice", "fact_verification", "dialogue", "long_form"]
-Variant = Literal["base", "pro"]
 Baseline = Literal["direct", "cot", "self_ask", "code", "prompting_only"]
 
 
@@ -36,6 +35,10 @@ class Rulebook(BaseModel):
     conditions: list[Condition] = []
     summary: str = ""
     """What the text is about, as the context of conditions that have no heading or lead-in."""
+    definitions: dict[str, list[int]] | None = None
+    """By condition, the units that define its terms. None where the writer does not pick them."""
+    question_has_facts: bool = True
+    """False where the question alone is known to settle no condition."""
     doubt: Doubt | None = None
     """Set where the rule could not be read. Any answers are then a guess."""
     only_facts: bool = False
@@ -46,13 +49,35 @@ class Finding(BaseModel):
     verdict: Verdict = "not_mentioned"
     because: str | None = None
 
+    @classmethod
+    def of(cls, holds: bool, because: str) -> Self:
+        return cls(verdict="satisfied" if holds else "contradicted", because=because)
+
+
+class Comparison(BaseModel):
+    # No docstring: it would be sent to the model.
+    figures: list[str]
+    combine: Literal["sum", "difference"] | None = None
+    limit: str
+    if_within: Verdict
+    if_outside: Verdict
+
+
+class Note(Finding):
+    """A verdict whose figures are not yet checked."""
+
+    comparison: Comparison | None = None
+
 
 class FactLink(NamedTuple):
-    """What one fact says of one condition. `holds` is None where it bears on it without settling it."""
-
     fact: str
-    condition: str
-    holds: bool | None
+    follows: str | None
+    """As a rule, such as "not c1" or "c2 or c3". None where the fact is relevant but settles nothing."""
+
+
+class Notes(NamedTuple):
+    links: list[FactLink]
+    by_condition: dict[str, Note]
 
 
 class Citation(NamedTuple):
@@ -69,8 +94,14 @@ class Reading:
     answers: list[str]
     citations: list[Citation] = field(default_factory=list)
     explanation: str | None = None
-    open_conditions: list[Citation] = field(default_factory=list)
-    """Only baselines give these: the other methods work them out."""
+    open_conditions: dict[str, list[Citation]] = field(default_factory=dict)
+    """By answer, what the model says that it still depends on."""
+    is_computed: bool = False
+
+
+class Restater(Protocol):
+    def restate(self, units: Sequence[Unit], inquiry: Inquiry) -> str | None:
+        """The question made to stand alone, or None if it does."""
 
 
 class RuleWriter(Protocol):
@@ -78,9 +109,16 @@ class RuleWriter(Protocol):
 
 
 class Judge(Protocol):
-    def verify(self, condition: Condition, inquiry: Inquiry) -> Finding: ...
+    def read_person(
+        self,
+        inquiry: Inquiry,
+        facts: Mapping[str, bool],
+        conditions: Sequence[Condition],
+        to_verify: Sequence[Condition],
+    ) -> Notes:
+        """What is read in one pass: the facts, and for a judge that pays by the call, `to_verify` too."""
 
-    def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]: ...
+    def verify(self, condition: Condition, inquiry: Inquiry, note: Note | None = None) -> Finding: ...
 
 
 class Answerer(Protocol):
@@ -115,8 +153,10 @@ class Engine:
     context_words: int
     """Longer input goes through retrieval."""
     retrieved_words: int
-    rules_first: bool = False
-    """The writer finds the answers itself. Nothing that a person says reaches it, even through retrieval."""
+    restater: Restater | None = None
+    """None where nothing that a person says may reach the writer."""
+    identity: Callable[[], str] = str
+    """Tells apart the models that a run's config may choose."""
     limits: Callable[[str], list[str]] = lambda _text: []
     """Warnings about text that this engine reads badly."""
 

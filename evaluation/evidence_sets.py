@@ -9,7 +9,7 @@ from typing import Any
 from langchain_core.documents import Document
 
 from onlyif.core.result import Result
-from onlyif.engines.protocol import Task
+from onlyif.english.tasks import Task
 from onlyif.evaluation import metrics
 from onlyif.evaluation.items import Item, first_answer, read_file, read_records
 

@@ -18,8 +18,8 @@ from onlyif.documents import load
 from onlyif.engines.choice import engine_for
 from onlyif.evaluation.items import Item
 from onlyif.evaluation.metrics import Scores
-from onlyif.graphs.assembly import METHODS
-from onlyif.nodes.state import Ablation, Setup
+from onlyif.graphs.methods import METHODS
+from onlyif.state.options import Ablation, GraphOptions
 
 PREDICTIONS_FORMAT = 1
 GIVE_UP_AFTER = 10
@@ -33,18 +33,18 @@ class Scored:
     error: str | None = None
 
 
-def setup_for(name: str, model: str | None, *, whole: bool = False) -> Setup:
+def options_for(name: str, model: str | None, *, whole: bool = False) -> GraphOptions:
     """`name` is a method, or an ablation of `conditions`."""
     engine_for(model)
     ablations: dict[str, Ablation] = {each: each for each in get_args(Ablation)}
     if name not in METHODS and name not in ablations:
         raise InputError(f"Unknown method {name!r}. Use one of: {', '.join([*METHODS, *ablations])}.")
-    return Setup(
+    return GraphOptions(
         "conditions" if name in ablations else name, model, ablation=ablations.get(name), whole=whole
     )
 
 
-def evaluate(items: Sequence[Item], setup: Setup, saved: Path) -> list[Scored]:
+def evaluate(items: Sequence[Item], options: GraphOptions, saved: Path) -> list[Scored]:
     """Predictions in `saved` are reused if the input, the model and onlyif's code are the same."""
     done, scored = _read_saved(saved), list[Scored]()
     try:
@@ -55,10 +55,10 @@ def evaluate(items: Sequence[Item], setup: Setup, saved: Path) -> list[Scored]:
             f"Cannot write {saved} ({error.strerror}). Choose another folder with --out."
         ) from error
     with file:
-        for item in tqdm(items, desc=setup.ablation or setup.method, unit="item", mininterval=1):
+        for item in tqdm(items, desc=options.ablation or options.method, unit="item", mininterval=1):
             try:
-                key = _key(item, setup)
-                result = done.get(key) or run(setup, item.documents, make_request(**item.request))
+                key = _key(item, options)
+                result = done.get(key) or run(options, item.documents, make_request(**item.request))
             except Exception as error:  # a crash scores zero, and is tried again on the next run
                 scored.append(_crashed(item, error))
                 if (
@@ -93,14 +93,14 @@ def _read_saved(path: Path) -> dict[str, Result]:
     return done
 
 
-def _key(item: Item, setup: Setup) -> str:
-    model = [setup.model or os.environ.get("ONLYIF_MODEL"), os.environ.get("OPENAI_BASE_URL")]
+def _key(item: Item, options: GraphOptions) -> str:
+    model = [options.model or os.environ.get("ONLYIF_MODEL"), os.environ.get("OPENAI_BASE_URL")]
     parts: list[Any] = [
         _code_version(),
         model,
-        setup.method,
-        setup.ablation,
-        setup.whole,
+        options.method,
+        options.ablation,
+        options.whole,
         item.request,
         load(item.documents)[0],
     ]

@@ -1,54 +1,86 @@
-"""Both methods as subgraphs: evidence suggests the answers, and conditions decides what they rest on.
+"""Both methods as subgraphs: conditions where the text sets a rule, and evidence where it does not."""
 
-A yes/no question needs no suggestion, so it goes to conditions first, and to evidence
-only if no rule decides it. So does every question where the rule writer finds the answers itself.
-"""
-
-from typing import Literal
+from typing import Any, Literal, cast, get_type_hints
 
 from langgraph.graph import END, START, StateGraph
+from typing_extensions import TypedDict
 
-from onlyif.core.questions import is_yes_no
-from onlyif.graphs.conditions import has_question, wire_chain, wire_interview
-from onlyif.graphs.evidence import wire_evidence
-from onlyif.graphs.stage import Entry, Graph, add_stage
+from onlyif.english.questions import is_yes_no
+from onlyif.graphs.conditions import (
+    missing_or_done,
+    reviewed_or_not,
+    verify_each,
+    weigh_for_each,
+    words_or_not,
+)
+from onlyif.graphs.evidence import base_or_pro, needs_g_step
+from onlyif.graphs.frame import frame
+from onlyif.graphs.stage import Graph, add_stages
+from onlyif.nodes.adopt_rule import adopt_rule
+from onlyif.nodes.apply_facts import apply_facts
+from onlyif.nodes.ask import ask
+from onlyif.nodes.e_step import e_step
+from onlyif.nodes.g_step import g_step
+from onlyif.nodes.ground import ground
+from onlyif.nodes.identify import identify
+from onlyif.nodes.note_reply import note_reply
 from onlyif.nodes.solve import solve
-from onlyif.nodes.state import Setup, Work
+from onlyif.nodes.suggest import suggest
+from onlyif.nodes.verify import verify
+from onlyif.nodes.weigh_reply import weigh_reply
+from onlyif.state.options import GraphOptions
+from onlyif.state.state import State
+
+# A subgraph is handed the state as it is stored, so that its own checkpoints are plain JSON too.
+StoredState = cast(Any, TypedDict)("StoredState", get_type_hints(State, include_extras=True), total=False)
 
 
-def after_conditions(state: Work) -> Literal["no rule", "missing", "done"]:
-    if state["outcome"] is None and state["route"] is None:
-        return "no rule"
-    return "missing" if has_question(state) else "done"
+def auto_graph(options: GraphOptions) -> Graph:
+    conditions: Graph = StateGraph(State, input_schema=StoredState)
+    add_stages(conditions, options, suggest, identify, adopt_rule, apply_facts, verify)
+    conditions.add_conditional_edges(START, reviewed_or_not)
+    conditions.add_edge("suggest", "identify")
+    conditions.add_edge("identify", "apply_facts")
+    conditions.add_edge("adopt_rule", "apply_facts")
+    conditions.add_conditional_edges("apply_facts", verify_each, {"each": "verify", "none": END})
+    conditions.add_edge("verify", END)
 
+    evidence: Graph = StateGraph(State, input_schema=StoredState)
+    add_stages(evidence, options, ground, g_step, e_step_base=e_step, e_step_pro=e_step)
+    evidence.add_conditional_edges(START, base_or_pro)
+    evidence.add_edge("e_step_base", "ground")
+    evidence.add_edge("e_step_pro", "ground")
+    evidence.add_conditional_edges("ground", needs_g_step, {"long": "g_step", "short or ungrounded": END})
+    evidence.add_edge("g_step", END)
 
-def wire_auto(graph: Graph, setup: Setup, after: str) -> Entry:
-    def first_method(state: Work) -> Literal["conditions_graph", "evidence_graph"]:
-        request = state["request"]
-        needs_no_suggestion = (
-            request["rule"] or setup.engine(state).rules_first or is_yes_no(request["question"])
-        )
-        return "conditions_graph" if request["task"] == "qa" and needs_no_suggestion else "evidence_graph"
-
-    def after_evidence(state: Work) -> Literal["suggested", "done"]:
-        is_suggestion = state["request"]["task"] == "qa" and first_method(state) == "evidence_graph"
-        return "suggested" if is_suggestion else "done"
-
-    evidence: Graph = StateGraph(Work)
-    wire_evidence(evidence, setup, END).connect(evidence, START)
-    conditions: Graph = StateGraph(Work)
-    wire_chain(conditions, setup, END).connect(conditions, START)
-    conditions.add_edge("solve", "generate")
-    for name, subgraph in (("evidence_graph", evidence), ("conditions_graph", conditions)):
-        graph.add_node(name, subgraph.compile(name=name), input_schema=Work)
-    graph.add_conditional_edges(
-        "evidence_graph", after_evidence, {"suggested": "conditions_graph", "done": after}
-    )
-    graph.add_conditional_edges(
-        "conditions_graph", after_conditions, {"no rule": "evidence_graph", "missing": "ask", "done": after}
-    )
+    graph = frame(options, first_method, restates=True)
+    for name, subgraph in (("conditions_graph", conditions), ("evidence_graph", evidence)):
+        graph.add_node(name, subgraph.compile(name=name), input_schema=StoredState)
+    graph.add_conditional_edges("conditions_graph", after_conditions)
+    graph.add_conditional_edges("evidence_graph", after_evidence)
     # Not in the subgraph: paused there and invoked with None, LangGraph gives the last reply
     # to the next question.
-    add_stage(graph, solve, setup)
-    wire_interview(graph, setup, after)
-    return Entry(["evidence_graph", "conditions_graph"], first_method)
+    add_stages(graph, options, solve, ask, note_reply, weigh_reply)
+    graph.add_conditional_edges("solve", missing_or_done, {"missing": "ask", "done": "report"})
+    graph.add_conditional_edges("ask", words_or_not)
+    graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply"])
+    graph.add_edge("weigh_reply", "solve")
+    return graph
+
+
+def first_method(state: State) -> Literal["conditions_graph", "evidence_graph"]:
+    """Evidence suggests the answers first only for a caller who chose how it should run."""
+    request = state.request
+    suggests = (request.variant or request.g_context) and not (request.rule or is_yes_no(request.question))
+    return "evidence_graph" if request.task != "qa" or suggests else "conditions_graph"
+
+
+def after_conditions(state: State) -> Literal["solve", "evidence_graph", "report"]:
+    if not state.only_facts:
+        return "solve"
+    return "report" if state.route else "evidence_graph"
+
+
+def after_evidence(state: State) -> Literal["conditions_graph", "report"]:
+    has_sought_a_rule = state.only_facts or state.candidates
+    return "conditions_graph" if state.request.task == "qa" and not has_sought_a_rule else "report"

@@ -2,35 +2,32 @@
 
 from typing import Literal
 
-from onlyif.graphs.stage import Entry, Graph, add_stage
-from onlyif.nodes.find_evidence import find_evidence
+from onlyif.core.units import word_count
+from onlyif.english.tasks import choose_variant
+from onlyif.graphs.frame import SHORT_CONTEXT_WORDS, frame
+from onlyif.graphs.stage import Graph, add_stages
+from onlyif.nodes.e_step import e_step
+from onlyif.nodes.g_step import g_step
 from onlyif.nodes.ground import ground
-from onlyif.nodes.reread import reread
-from onlyif.nodes.routing import choose_variant
-from onlyif.nodes.state import Setup, Work, words_in
-
-SHORT_CONTEXT_WORDS = 200
+from onlyif.state.options import GraphOptions
+from onlyif.state.state import State
 
 
-def base_or_pro(state: Work) -> Literal["e_step_base", "e_step_pro"]:
-    return "e_step_pro" if choose_variant(state["request"])[0] == "pro" else "e_step_base"
+def evidence_graph(options: GraphOptions) -> Graph:
+    graph = frame(options, base_or_pro)
+    add_stages(graph, options, ground, g_step, e_step_base=e_step, e_step_pro=e_step)
+    graph.add_edge("e_step_base", "ground")
+    graph.add_edge("e_step_pro", "ground")
+    graph.add_conditional_edges("ground", needs_g_step, {"long": "g_step", "short or ungrounded": "report"})
+    graph.add_edge("g_step", "report")
+    return graph
 
 
-def wire_evidence(graph: Graph, setup: Setup, after: str) -> Entry:
-    def needs_g_step(state: Work) -> Literal["long", "short or ungrounded"]:
-        request = state["request"]
-        # In auto the answer is then only a suggestion, and linking the facts takes the G-step's turn.
-        is_suggestion = setup.method == "auto" and request["facts"] and request["task"] == "qa"
-        is_suggestion = is_suggestion and not state.get("only_facts")
-        is_long = request["g_context"] or (words_in(state) > SHORT_CONTEXT_WORDS and not is_suggestion)
-        return "long" if state["evidence"] and is_long else "short or ungrounded"
+def base_or_pro(state: State) -> Literal["e_step_base", "e_step_pro"]:
+    variant, _ = choose_variant(state.inquiry.question, state.inquiry.task, state.request.variant)
+    return "e_step_pro" if variant == "pro" else "e_step_base"
 
-    entry = Entry(["e_step_base", "e_step_pro"], base_or_pro)
-    for name in entry.nodes:
-        add_stage(graph, find_evidence, setup, name)
-        graph.add_edge(name, "ground")
-    add_stage(graph, ground, setup)
-    add_stage(graph, reread, setup, "g_step")
-    graph.add_conditional_edges("ground", needs_g_step, {"long": "g_step", "short or ungrounded": after})
-    graph.add_edge("g_step", after)
-    return entry
+
+def needs_g_step(state: State) -> Literal["long", "short or ungrounded"]:
+    is_long = state.request.g_context or word_count(state.units) > SHORT_CONTEXT_WORDS
+    return "long" if state.evidence and is_long else "short or ungrounded"

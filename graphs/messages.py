@@ -15,11 +15,12 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from onlyif.core.errors import InputError
-from onlyif.graphs.assembly import Compiled, assemble
+from onlyif.graphs.methods import Compiled, assemble
 from onlyif.graphs.stage import Graph
-from onlyif.nodes.converse import message_for, request_in
-from onlyif.nodes.settings import Settings
-from onlyif.nodes.state import Json, Setup
+from onlyif.state.messages import message_for, request_in
+from onlyif.state.options import GraphOptions
+from onlyif.state.settings import Settings
+from onlyif.state.state import Json
 
 
 class Chat(TypedDict):
@@ -32,9 +33,11 @@ class ChatSettings(Settings):
     )
 
 
-def assemble_chat(setup: Setup, documents: Sequence[Any] = (), checkpointer: Checkpointer = None) -> Compiled:
+def assemble_chat(
+    options: GraphOptions, documents: Sequence[Any] = (), checkpointer: Checkpointer = None
+) -> Compiled:
     """Without `documents`, each run's context must bring them."""
-    inner = assemble(setup, checkpointer=False)
+    inner = assemble(options, checkpointer=False)
 
     def input_for(state: Chat) -> Json | None:
         context: object = get_runtime().context

@@ -1,10 +1,10 @@
 """The graphs that `langgraph.json` lists. The server's ONLYIF_MODEL chooses their model."""
 
-from onlyif.graphs.assembly import assemble
 from onlyif.graphs.messages import assemble_chat
-from onlyif.nodes.state import Setup
+from onlyif.graphs.methods import assemble
+from onlyif.state.options import GraphOptions
 
-auto = assemble(Setup("auto"))
-conditions = assemble(Setup("conditions"))
-evidence = assemble(Setup("evidence"))
-messages = assemble_chat(Setup("auto"))
+auto = assemble(GraphOptions("auto"))
+conditions = assemble(GraphOptions("conditions"))
+evidence = assemble(GraphOptions("evidence"))
+messages = assemble_chat(GraphOptions("auto"))

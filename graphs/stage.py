@@ -1,34 +1,46 @@
-"""Makes a node's function into a graph node that is metered and works both sync and async."""
+"""Makes a node's function into a graph node: typed going in, JSON coming out, metered, and sync or async."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, get_type_hints
 from uuid import uuid4
 
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.graph import StateGraph
+from langgraph.types import Overwrite
+from pydantic import BaseModel, TypeAdapter
 
 from onlyif.core.usage import metered
-from onlyif.nodes.state import Json, Setup, Work
+from onlyif.state.options import GraphOptions
+from onlyif.state.state import Json, State, Update
 
 Graph = StateGraph[Any, Any, Any, Any]
+Node = Callable[[Any, GraphOptions], Update | State]
 
 # The event loop's own pool has too few threads for a fan-out of blocking model calls.
 _workers = ThreadPoolExecutor(max_workers=64, thread_name_prefix="onlyif")
+_ANY: TypeAdapter[Any] = TypeAdapter(Any)
 
 
 class Stage(Runnable[Any, Json]):
-    def __init__(self, work: Callable[[Any, Setup], Json], setup: Setup) -> None:
-        self._work, self._setup, self.name = work, setup, work.__name__
+    def __init__(self, name: str, node: Node, options: GraphOptions) -> None:
+        self.name, self._node, self._options = name, node, options
+        self.reads: type[BaseModel] = get_type_hints(getattr(node, "func", node))["state"]
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Json:
         with metered() as usage:
-            update = self._work(input, self._setup)
-        if usage.model_calls:
-            update["usage"] = {f"{self.name} {uuid4().hex[:8]}": usage.model_dump(exclude={"seconds"})}
-        return update
+            update = self._node(self.reads.model_validate(input), self._options)
+        stored = {
+            key: _ANY.dump_python(value, mode="json", exclude_defaults=key == "units")
+            for key, value in dict(update).items()
+        }
+        if isinstance(update, State):  # a whole state replaces whatever an earlier question left
+            stored |= {key: Overwrite(stored[key]) for key in ("findings", "usage", "warnings")}
+        elif usage.model_calls:
+            stored["usage"] = {f"{self.name} {uuid4().hex[:8]}": usage.model_dump(exclude={"seconds"})}
+        return stored
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Json:
         return await asyncio.get_running_loop().run_in_executor(
@@ -36,23 +48,8 @@ class Stage(Runnable[Any, Json]):
         )
 
 
-def add_stage(
-    graph: Graph, work: Callable[[Any, Setup], Json], setup: Setup, name: str | None = None
-) -> None:
-    graph.add_node(name or work.__name__, Stage(work, setup), input_schema=get_type_hints(work)["state"])
-
-
-class Entry(NamedTuple):
-    """The first nodes of a method, and how to choose among them."""
-
-    nodes: list[str]
-    choose: Callable[[Work], str] | None = None
-
-    def first_node(self, state: Work) -> str:
-        return self.choose(state) if self.choose else self.nodes[0]
-
-    def connect(self, graph: Graph, source: str) -> None:
-        if self.choose:
-            graph.add_conditional_edges(source, self.choose, self.nodes)
-        else:
-            graph.add_edge(source, self.nodes[0])
+def add_stages(graph: Graph, options: GraphOptions, *nodes: Node, **named: Node) -> None:
+    """A node given by name takes the place of any other of that name."""
+    for name, node in ({each.__name__: each for each in nodes} | named).items():
+        stage = Stage(name, node, options)
+        graph.add_node(name, stage, input_schema=stage.reads)

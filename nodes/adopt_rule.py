@@ -1,17 +1,20 @@
 """Takes a reviewed rule in place of identification, after finding its quotes in the documents."""
 
+from onlyif.core.answers import Answer, Condition
 from onlyif.core.errors import InputError
-from onlyif.core.questions import plain
-from onlyif.core.result import Answer, Condition
-from onlyif.core.review import Quoted, ReviewedRule
+from onlyif.core.quoting import plain
+from onlyif.core.review import Quoted
 from onlyif.core.review_quotes import Sources
-from onlyif.engines.phrasing import as_question
-from onlyif.nodes.augment import augment
-from onlyif.nodes.state import Json, Setup, Work, units_of
+from onlyif.engines.augmentation import augment
+from onlyif.engines.protocol import Rulebook
+from onlyif.english.phrasing import as_question
+from onlyif.state.options import GraphOptions
+from onlyif.state.state import State, Update
 
 
-def adopt_rule(state: Work, setup: Setup) -> Json:
-    rule, units = ReviewedRule.model_validate(state["request"]["rule"]), units_of(state)
+def adopt_rule(state: State, options: GraphOptions) -> Update:
+    rule, units = state.request.rule, state.units
+    assert rule
     sources, answers = Sources(rule, units), {f"answer {n}": each for n, each in enumerate(rule.answers, 1)}
     quoted: dict[str, Quoted] = {**answers, **rule.conditions}
     quotes = {name: passage.quote() for name, each in quoted.items() if (passage := sources.find(each))}
@@ -32,21 +35,22 @@ def adopt_rule(state: Work, setup: Setup) -> Json:
         )
         for name, each in rule.conditions.items()
     ]
-    augment(conditions, units)
+    augment(Rulebook(conditions=conditions), units)
     warnings = []
     if sources.changed:
         warnings.append(
             f"{changed} Its quotes still match, but a condition may have been added. Review it again."
         )
-    if plain(rule.question) != plain(state["request"]["question"]):
+    if is_another_question := plain(rule.question) != plain(state.request.question):
         warnings.append(
             f'The rule was reviewed for another question, and this answers that one: "{rule.question}"'
         )
     return {
         "candidates": [
-            Answer(text=each.text, rule=each.rule, quote=quotes[name]).model_dump()
-            for name, each in answers.items()
+            Answer(text=each.text, rule=each.rule, quote=quotes[name]) for name, each in answers.items()
         ],
-        "conditions": [condition.model_dump() for condition in conditions],
+        "conditions": conditions,
+        # A reviewed rule has already left out what its own question states.
+        "question_has_facts": is_another_question,
         "warnings": {"adopt_rule": warnings},
     }

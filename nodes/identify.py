@@ -1,33 +1,33 @@
 """Finds each answer's conditions and their logic. It never sees the scenario or the facts."""
 
-from onlyif.core.recent import Recent
-from onlyif.core.result import Answer
+from onlyif.core.lru_cache import LruCache
+from onlyif.core.quoting import plain
 from onlyif.core.units import fingerprint
+from onlyif.engines.augmentation import augment
 from onlyif.engines.choice import engine_for
 from onlyif.engines.protocol import Rulebook
-from onlyif.nodes.ablations import ablated_rulebook
-from onlyif.nodes.augment import augment
-from onlyif.nodes.state import Json, Setup, Work, units_of
+from onlyif.state.options import GraphOptions
+from onlyif.state.state import State, Update
 
-_identified: Recent[tuple[object, ...], Rulebook] = Recent(256)
+_identified: LruCache[tuple[object, ...], Rulebook] = LruCache(256)
 
 
-def identify(state: Work, setup: Setup) -> Json:
-    units, question = units_of(state), state["request"]["question"]
-    candidates = [Answer.model_validate(each) for each in state["candidates"]]
+def identify(state: State, options: GraphOptions) -> Update:
+    engine = options.engine(state)
 
-    def find() -> Rulebook:
-        rulebook = setup.engine(state).writer.write_rule(units, question, candidates)
-        augment(rulebook.conditions, units, rulebook.summary)
+    def write_rule() -> Rulebook:
+        rulebook = engine.writer.write_rule(state.units, state.rule_question, state.candidates)
+        augment(rulebook, state.units)
         return rulebook
 
     # A rule is the same for everyone, so the next person to ask gets it free.
-    prompt = state["settings"]["prompts"].get("identify_prompt")
-    key = (engine_for(setup.model), prompt, fingerprint(units), question, repr(candidates))
-    rulebook = ablated_rulebook(_identified.get(key, find), setup.ablation)
+    writer = (engine_for(options.model), engine.identity(), state.settings.prompts.get("identify_prompt"))
+    key = (writer, fingerprint(state.units), plain(state.rule_question), repr(state.candidates))
+    rulebook = _identified.get(key, write_rule).model_copy(deep=True)
     return {
-        "candidates": [answer.model_dump() for answer in rulebook.answers],
-        "conditions": [condition.model_dump() for condition in rulebook.conditions],
-        "doubt": rulebook.doubt and rulebook.doubt.model_dump(),
+        "candidates": rulebook.answers,
+        "conditions": rulebook.conditions,
+        "question_has_facts": rulebook.question_has_facts,
+        "doubt": rulebook.doubt,
         "only_facts": rulebook.only_facts,
     }

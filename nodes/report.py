@@ -4,15 +4,17 @@ import re
 import time
 from collections.abc import Sequence
 
+from onlyif.core.answers import Answer
 from onlyif.core.figures import find_quantities
-from onlyif.core.outcome import OPPOSITE, Outcome
+from onlyif.core.outcome import OPPOSITE
 from onlyif.core.quoting import Passage, find_words
-from onlyif.core.result import Answer, Result, Route
+from onlyif.core.result import Result
 from onlyif.core.units import Quote
 from onlyif.core.usage import Usage
+from onlyif.engines.grounding import outcome_of
 from onlyif.engines.protocol import Doubt, Reading
-from onlyif.nodes.readings import reading_of
-from onlyif.nodes.state import Json, Setup, Work, conditions_of, evidence_of
+from onlyif.state.options import GraphOptions
+from onlyif.state.state import State, Update
 
 UNGROUNDED = "The model's answer has no evidence in the documents, so it is only given as provisional."
 NO_RULE = "No rule was found for this question. The answer is the model's reading of the evidence: check it."
@@ -24,47 +26,47 @@ _LIMITING = re.compile(
 )
 
 
-def report(state: Work, setup: Setup) -> Json:
-    reading, evidence, conditions = reading_of(state) or Reading([]), evidence_of(state), conditions_of(state)
-    if state["outcome"] is None:
-        outcome = Outcome(answers=[Answer(text=text) for text in reading.answers if evidence])
-    else:
-        outcome = Outcome.model_validate(state["outcome"])
-    for answer in outcome.answers:
+def report(state: State, options: GraphOptions) -> Update:
+    reading, evidence = state.reading or Reading([]), state.passages
+    outcome, conditions = state.outcome, state.judged
+    if outcome is None:
+        outcome, conditions = outcome_of(reading if evidence else Reading([]), state.units)
+    answers = outcome.answers
+    for answer in answers:
         answer.quote = answer.quote or _support(answer.text, evidence)
-    if setup.method in ("auto", "conditions") and not setup.ablation:
-        outcome.answers = [answer for answer in outcome.answers if answer.quote or answer.rule]
-    answers, doubt = outcome.answers, Doubt.model_validate(state["doubt"]) if state.get("doubt") else None
     is_guess = bool(reading.answers) and not evidence and not answers
-    decided_by_rule = any(answer.rule for answer in answers) and setup.method in ("auto", "conditions")
+    decided_by_rule = bool(state.candidates) and any(answer.rule for answer in answers)
     quotes = [passage.quote() for passage in evidence] or [answer.quote for answer in answers if answer.quote]
-    warnings = [warning for stage in state["warnings"].values() for warning in stage] + [
-        UNGROUNDED
-    ] * is_guess
-    if setup.method == "auto" and state["outcome"] is None and any(each.text in OPPOSITE for each in answers):
+    warnings = [
+        *(warning for stage in state.warnings.values() for warning in stage),
+        *[UNGROUNDED] * is_guess,
+    ]
+    if state.only_facts and any(each.text in OPPOSITE for each in answers):
         warnings.append(NO_RULE)
-    elif setup.method in ("auto", "conditions") and any(_may_be_limited(each, state) for each in answers):
+    elif state.candidates and any(_may_be_limited(each, state.request.question) for each in answers):
         warnings.append(UNREAD_LIMIT)
     result = Result(
-        question=state["request"]["question"],
-        method=setup.method,
+        question=state.request.question,
+        understood_as=state.understood_as,
+        method=options.method,
         status=outcome.status,
         answers=answers,
         ruled_out=outcome.ruled_out,
         conditions=conditions,
+        joint_facts=state.joint_facts,
         evidence=quotes or [each.quote for each in conditions] if answers else [],
         # The reading was made before the rule was solved, and may argue for another answer.
         explanation=None if decided_by_rule or not answers else reading.explanation,
         provisional="; ".join(reading.answers) if is_guess else None,
-        route=Route.model_validate(state["route"]) if state["route"] else None,
+        route=state.route,
         next_question=outcome.next_question,
         usage=_usage(state),
         warnings=list(dict.fromkeys(warnings)),
     )
-    if doubt:
-        result.warnings.append(doubt.reason)
-        result = result if setup.for_review and answers else _unsure(result, doubt)
-    return {"result": result.model_dump(mode="json")}
+    if state.doubt:
+        result.warnings.append(state.doubt.reason)
+        result = result if options.for_review and answers else _unsure(result, state.doubt)
+    return {"result": result}
 
 
 def _unsure(guess: Result, doubt: Doubt) -> Result:
@@ -79,10 +81,10 @@ def _unsure(guess: Result, doubt: Doubt) -> Result:
     )
 
 
-def _may_be_limited(answer: Answer, state: Work) -> bool:
+def _may_be_limited(answer: Answer, question: str) -> bool:
     words = answer.quote.text if answer.quote and answer.text == "yes" and not answer.rule else ""
     limits = sum(each.bounded for each in find_quantities(words))
-    return bool(_LIMITING.search(words)) or limits > len(find_quantities(state["request"]["question"]))
+    return bool(_LIMITING.search(words)) or limits > len(find_quantities(question))
 
 
 def _support(answer: str, evidence: Sequence[Passage]) -> Quote | None:
@@ -90,7 +92,7 @@ def _support(answer: str, evidence: Sequence[Passage]) -> Quote | None:
     return next(holding, evidence[0]).quote() if evidence else None
 
 
-def _usage(state: Work) -> Usage:
+def _usage(state: State) -> Usage:
     counts = ("model_calls", "input_tokens", "output_tokens")
-    totals = {name: sum(stage[name] for stage in state["usage"].values()) for name in counts}
-    return Usage(**totals, seconds=round(time.time() - state["started"], 3))
+    totals = {name: sum(getattr(stage, name) for stage in state.usage.values()) for name in counts}
+    return Usage(**totals, seconds=round(time.time() - state.started, 3))

@@ -1,10 +1,9 @@
 """Judges one condition against the scenario. One of these runs for each condition, in parallel."""
 
-from onlyif.core.result import Condition
-from onlyif.nodes.state import Check, Json, Setup, inquiry_of
+from onlyif.state.options import GraphOptions
+from onlyif.state.state import Check, Update
 
 
-def verify(state: Check, setup: Setup) -> Json:
-    condition = Condition.model_validate(state["condition"])
-    finding = setup.engine(state).judge.verify(condition, inquiry_of(state))
-    return {"findings": {condition.id: finding.model_dump()}}
+def verify(state: Check, options: GraphOptions) -> Update:
+    finding = options.engine(state).judge.verify(state.condition, state.inquiry, state.note)
+    return {"findings": {state.condition.id: finding}}

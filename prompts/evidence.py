@@ -1,8 +1,13 @@
 """Evidence to Generate's instructions to a chat model, and the baselines'."""
 
+from onlyif.prompts.conditions import OPEN_CONDITIONS
+
 # One agent serves both steps, so the task's instruction opens both prompts.
 TASKS = {
-    "qa": 'You answer questions from a context. An answer is "yes", "no", or a span of a few words.',
+    "qa": (
+        'You answer questions from a context. An answer is "yes" or "no" to a yes/no question, and otherwise '
+        f"the context's shortest words for it. {OPEN_CONDITIONS}"
+    ),
     "multiple_choice": (
         "You answer multiple-choice questions from a context. The answer is one option's letter."
     ),
@@ -30,14 +35,15 @@ VARIANTS = {
 
 E_STEP = """\
 Each piece of evidence is one sentence, copied letter for letter from the numbered unit that you cite. \
-Include every sentence that the answer needs, also one that only links two others. \
+Include every sentence that the answer needs, also one that only links two others, and each list entry. \
 If the context does not say, give no answers."""
 
-G_STEP = "The context has been narrowed to what matters. If it does not say, give no answers."
+G_STEP = """\
+The context has been narrowed to what matters. Copy the sentences that you rely on into "evidence". \
+If it does not say, give no answers."""
 
 _REPORT = """\
-Copy the sentences that you rely on into "evidence". If the answer holds only under conditions that the \
-person has not settled, copy each of those into "open_conditions". \
+Copy the sentences that you rely on into "evidence", letter for letter, with their units' numbers. \
 If the context does not say, give no answers."""
 
 BASELINES = {

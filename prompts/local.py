@@ -1,4 +1,4 @@
-"""Every word sent to the local reader. Flan-T5 is sensitive to wording: measure before changing one."""
+"""Every word sent to Flan-T5. It is sensitive to wording: measure before changing one."""
 
 from collections.abc import Mapping
 

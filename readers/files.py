@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from onlyif.core.errors import InputError
-from onlyif.core.recent import Recent
+from onlyif.core.lru_cache import LruCache
 from onlyif.core.units import Unit
 from onlyif.readers import limits
 from onlyif.readers.blocks import extract, skipped_in, to_units
@@ -26,7 +26,7 @@ class Loaded:
     """Of the file, where the text was drawn out of another format. Its structure is then only in `units`."""
 
 
-_read: Recent[tuple[str, str], Loaded] = Recent(8)
+_read: LruCache[tuple[str, str], Loaded] = LruCache(8)
 
 
 def read_file(path: Path) -> Loaded:

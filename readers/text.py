@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from onlyif.core.recent import Recent
+from onlyif.core.lru_cache import LruCache
 from onlyif.core.units import Unit
 from onlyif.readers import limits
 from onlyif.readers.blocks import skipped_in, to_units
@@ -12,7 +12,7 @@ from onlyif.readers.notes import with_notes
 
 Format = Literal["text", "markdown", "html"]
 
-_read: Recent[tuple[object, ...], tuple[list[Unit], list[str]]] = Recent(8)
+_read: LruCache[tuple[object, ...], tuple[list[Unit], list[str]]] = LruCache(8)
 
 
 def read_text(text: str, source: str, title: str | None = None, format: Format | None = None) -> list[Unit]:

@@ -8,7 +8,7 @@ from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from onlyif.core.recent import Recent
+from onlyif.core.lru_cache import LruCache
 from onlyif.core.sentences import sentences
 from onlyif.core.units import Unit, fingerprint
 from onlyif.retrievers import ranker
@@ -128,7 +128,7 @@ class Index:
         return fused
 
 
-_kept: Recent[tuple[bytes, int], Index] = Recent(KEPT_INDEXES)
+_kept: LruCache[tuple[bytes, int], Index] = LruCache(KEPT_INDEXES)
 
 
 def index_for(units: Sequence[Unit], embeddings: Embeddings | None) -> Index:

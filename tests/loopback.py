@@ -1,4 +1,4 @@
-"""An OpenAI-compatible server on loopback, for driving the real `ChatOpenAI` into faults."""
+"""A model server on loopback, for driving real clients into faults. By default it speaks as OpenAI."""
 
 import json
 import threading
@@ -6,14 +6,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from scripted import PERMIT_RULE, SILENT, stage_of
 
+TRICKLE = (200, {})
 
-def completion(content, **extra):
+
+def completion(content, finish_reason="stop", **extra):
     message = {"role": "assistant", "content": content, **extra}
     usage = {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10}
     return 200, {
         "id": "1",
         "model": "m",
-        "choices": [{"index": 0, "finish_reason": "stop", "message": message}],
+        "choices": [{"index": 0, "finish_reason": finish_reason, "message": message}],
         "usage": usage,
     }
 
@@ -47,6 +49,8 @@ class ChatServer:
                     self.send_header("Content-Type", "application/json")
                     self.send_header("Retry-After", "0.01")
                     self.end_headers()
+                    while reply is TRICKLE and not owner.stopping.wait(0.02):
+                        self.wfile.write(b" ")
                     self.wfile.write(json.dumps(reply[1]).encode())
 
             def log_message(self, *args):
@@ -56,7 +60,8 @@ class ChatServer:
             request_queue_size = 128  # the default of 5 drops connections of a fan-out
 
         self._server = Server(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.root = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = f"{self.root}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

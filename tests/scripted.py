@@ -11,8 +11,10 @@ from onlyif.prompts import conditions, evidence
 
 STAGES = {
     "identify": conditions.IDENTIFY,
-    "verify": conditions.VERIFY,
+    "find_gap": conditions.FIND_GAP,
+    "restate": conditions.RESTATE,
     "link_facts": conditions.LINK_FACTS,
+    "verify": conditions.VERIFY,
     "generate": conditions.GENERATE,
     "interpret": conditions.INTERPRET,
     "e_step": evidence.E_STEP,
@@ -40,7 +42,12 @@ PERMIT_RULE = {
     ],
     "answers": [{"text": "yes", "unit": 1, "rule": "c1 and c2"}],
 }
-SILENT = {"reasoning": "Nothing is said.", "verdict": "not_mentioned"}
+SILENT = {"reasoning": "Nothing is said.", "verdicts": []}
+
+
+def says(name, verdict, because, **comparison):
+    judged = {"id": name, "verdict": verdict, "because": because, "comparison": comparison or None}
+    return {"reasoning": "", "verdicts": [judged]}
 
 
 def stage_of(system_prompt):
@@ -66,7 +73,7 @@ class Scripted(BaseChatModel):
             next(m.content for m in reversed(messages) if m.type == "human" and m.content[0] == "{")
         )
         self.calls.append({"stage": stage, "given": given, "messages": messages})
-        reply = self.replies[stage]
+        reply = ({"find_gap": {"lacks": None}} | self.replies)[stage]
         reply = reply.pop(0) if isinstance(reply, list) else reply(given) if callable(reply) else reply
         usage = {"input_tokens": 10, "output_tokens": 2, "total_tokens": 12}
         message = AIMessage(reply if isinstance(reply, str) else json.dumps(reply), usage_metadata=usage)

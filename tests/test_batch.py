@@ -1,9 +1,11 @@
 import csv
 import json
+import signal
 import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -142,7 +144,24 @@ def test_after_kill_9_each_id_appears_once_and_no_row_is_paid_for_twice(cli, ser
     server.requests.clear()
     assert cli(*arguments).exit_code == 0
     assert sorted(row["id"] for row in read_out(out)) == list(range(8))
-    assert len(server.requests) == 3
+    assert len(server.requests) == 2
+
+
+def test_ctrl_c_ends_a_batch_whose_server_hangs(server, tmp_path):
+    server.respond = lambda request: server.stopping.wait() and None
+    arguments = ["batch", write_rows(tmp_path / "in.jsonl", permit_rows(3)), "-o", tmp_path / "o.jsonl"]
+    command = [Path(sys.executable).with_name("onlyif"), *arguments, "-m", "openai:m"]
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as running:
+        while not server.requests:
+            assert running.poll() is None
+            time.sleep(0.05)
+        running.send_signal(signal.SIGINT)
+        try:
+            said = running.communicate(timeout=30)[1]
+        finally:
+            running.kill()
+    assert (running.returncode, said.split()[-1]) == (1, "Aborted!")
 
 
 def test_failed_rows_are_retried_only_when_asked(cli, tmp_path):

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 from loopback import completion, failure, normal_reply
-from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
+from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted, says
 
 import onlyif
 from onlyif.engines.chat import replies
@@ -38,40 +38,114 @@ def test_a_bad_reply_is_repaired_once_and_then_an_error(bad, problem):
         ask(Scripted(replies={"identify": [bad, bad]}))
 
 
-@pytest.mark.parametrize(
-    ("figure", "verdict"), [("£2,000 a month", "contradicted"), ("£1,000 a month", "satisfied")]
-)
-@pytest.mark.parametrize("claimed", ["satisfied", "contradicted"])
-def test_code_and_not_the_model_compares_figures(figure, verdict, claimed):
-    reply = {
-        "reasoning": "",
-        "because": f"I earn {figure}",
-        "figure": figure,
-        "rest_holds": True,
-        "verdict": claimed,
+def with_condition(text):
+    return {"conditions": [PERMIT_RULE["conditions"][1] | {"id": "c1", "text": text}]} | {
+        "answers": with_rule("c1")["answers"]
     }
-    result = ask(
-        Scripted(replies={"identify": PERMIT_RULE, "verify": reply}), f"I earn {figure}.", facts={"c1": True}
+
+
+SAT, CON, NOT = "satisfied", "contradicted", "not_mentioned"
+
+
+@pytest.mark.parametrize(
+    ("condition", "limit", "figures", "combine", "outcomes", "verdict"),
+    [
+        ("You earn {}.", "under £20,000 a year", ["£2,000 a month"], None, (SAT, CON), CON),
+        ("You earn {}.", "under £20,000 a year", ["£1,000 a month"], None, (SAT, CON), SAT),
+        ("You do not earn {}.", "over £20,000", ["£9,000"], None, (CON, SAT), SAT),
+        ("You are {} or disabled.", "over 65", ["40"], None, (SAT, NOT), NOT),
+        ("You are {} or disabled.", "over 65", ["40"], None, (SAT, SAT), SAT),
+        ("You earn {}.", "under £20,000 a year", ["£900 a month", "£10,000 a year"], "sum", (SAT, CON), CON),
+        ("You earn {}.", "under £20,000 a year", ["£800 a month", "£10,000 a year"], "sum", (SAT, CON), SAT),
+        (
+            "You claim {}.",
+            "within 28 days",
+            ["1 March 2024", "1 February 2024"],
+            "difference",
+            (SAT, CON),
+            CON,
+        ),
+        (
+            "You claim {}.",
+            "within 28 days",
+            ["1 March 2023", "1 February 2023"],
+            "difference",
+            (SAT, CON),
+            SAT,
+        ),
+    ],
+)
+@pytest.mark.parametrize("claimed", [SAT, CON])
+def test_code_and_not_the_model_compares_figures(
+    condition, limit, figures, combine, outcomes, verdict, claimed
+):
+    sums = {"figures": figures, "combine": combine, "limit": limit}
+    reply = says("c1", claimed, figures[0], **sums, if_within=outcomes[0], if_outside=outcomes[1])
+    model = Scripted(replies={"identify": with_condition(condition.format(limit)), "verify": reply})
+    assert ask(model, f"It is {' and '.join(figures)}.").conditions[0].verdict == verdict
+
+
+@pytest.mark.parametrize(("figure", "limit"), [("£5", "under £20,000"), ("£90,000", "under £99,000")])
+def test_an_invented_figure_or_limit_reverses_no_verdict(figure, limit):
+    reply = says("c2", CON, "£90,000", figures=[figure], limit=limit, if_within=SAT, if_outside=CON)
+    assert (
+        ask(Scripted(replies={"identify": PERMIT_RULE, "verify": reply}), "£90,000").answers[0].text == "no"
     )
-    assert result.conditions[1].verdict == verdict
 
 
 def test_a_verdict_needs_the_users_own_words():
-    reply = {"reasoning": "", "because": "I live in the zone", "verdict": "satisfied"}
     with pytest.raises(onlyif.ModelError, match="own words"):
-        ask(Scripted(replies={"identify": PERMIT_RULE, "verify": reply}))
+        ask(Scripted(replies={"identify": PERMIT_RULE, "verify": says("c1", SAT, "I live in the zone")}))
 
 
 def test_the_words_for_one_condition_do_not_meet_another():
-    reply = {"reasoning": "", "because": "I live in the zone", "verdict": "satisfied"}
-    result = ask(Scripted(replies={"identify": PERMIT_RULE, "verify": reply}), "I live in the zone.")
-    assert result.answers[0].missing == ["c2"]
+    model = Scripted(replies={"identify": PERMIT_RULE, "verify": says("c2", SAT, "I live in the zone")})
+    assert ask(model, "I live in the zone.").answers[0].missing == ["c1", "c2"]
 
 
-def test_free_text_facts_are_linked_in_one_call():
-    linked = {"reasoning": "", "links": [{"fact": 0, "condition": "c1", "holds": False}]}
-    model = Scripted(replies={"identify": PERMIT_RULE, "link_facts": linked, "verify": SILENT})
-    assert ask(model, facts={"Do you live out of town?": True}).answers[0].text == "no"
+@pytest.mark.parametrize(
+    ("rule", "follows", "answer", "missing"),
+    [
+        ("c1 and c2", "not c1", "no", []),
+        ("c1 and c2", "c1 and c2", "yes", []),
+        ("c1 or c2", "c1 or c2", "yes", []),
+        ("c1 and c2", "c1 or c2", "yes", ["c1", "c2"]),
+        ("c1 and c2", "not (c1 and c2)", "no", []),
+    ],
+)
+def test_a_fact_may_speak_of_several_conditions(rule, follows, answer, missing):
+    linked = SILENT | {"links": [{"fact": 0, "follows": follows}]}
+    model = Scripted(replies={"identify": with_rule(rule), "link_facts": linked})
+    result = ask(model, facts={"Either?": True})
+    for each in (result, result.what_if({})):
+        assert [(each.text, each.missing) for each in each.answers] == [(answer, missing)]
+    assert "Either? Yes" in str(result)
+    assert "Either? Yes" in result._repr_html_()
+    (given,) = model.given("link_facts")
+    assert (given["question"], "You can get a permit" in given["context"]) == ("Can I get a permit?", True)
+
+
+def test_a_condition_is_judged_with_its_own_definition_and_no_other():
+    text = f"{PERMIT}\n\nThe zone is the old town.\n\nA van is a goods vehicle."
+    rule = json.loads(json.dumps(PERMIT_RULE).replace('"id": "c1"', '"see": [2], "id": "c1"'))
+    model = Scripted(replies={"identify": rule, "verify": SILENT})
+    onlyif.ask(text, "Can I get a permit?", scenario="Hello.", model=model)
+    assert model.given("verify")[0]["context"].split("\n")[2:] == ["The zone is the old town."]
+
+
+def test_a_hedged_answer_is_not_shown_as_firm():
+    rule = PERMIT_RULE | {"answers": [{"text": "yes", "rule": "c1 and c2", "hedge": "usually"}]}
+    model, text = Scripted(replies={"identify": rule}), PERMIT.replace("can get", "can usually get")
+    result = onlyif.ask(text, "Can I get a permit?", facts={"c1": False}, model=model)
+    assert str(result).startswith("No.")
+    changed = result.what_if({"c1": True, "c2": True})
+    assert str(changed).startswith('Not certain: yes, but the document says only "usually".')
+
+
+def test_an_either_or_question_is_answered_with_its_options():
+    rule = PERMIT_RULE | {"answers": [{"text": "locals", "unit": 1, "rule": "c1 and c2"}]}
+    model = Scripted(replies={"identify": rule})
+    assert onlyif.ask(PERMIT, "Are permits for locals or visitors?", model=model).answers[0].text == "locals"
 
 
 def test_a_question_that_the_model_finds_uncovered_has_no_answers():
@@ -79,22 +153,14 @@ def test_a_question_that_the_model_finds_uncovered_has_no_answers():
 
 
 @pytest.mark.parametrize(
-    ("stage", "shape", "count"),
-    [
-        ("identify", replies.Identified, 4),
-        ("verify", replies.Verified, 6),
-        ("generate", replies.Generated, 4),
-    ],
+    ("stage", "shape"), [("identify", replies.Identified), ("generate", replies.Generated)]
 )
-def test_the_few_shot_examples_obey_their_own_rules(stage, shape, count):
-    assert len(examples(stage)) == count
+def test_the_few_shot_examples_obey_their_own_rules(stage, shape):
+    assert examples(stage)
     for example in examples(stage):
         reply, given = shape(**example["reply"]), str(example["given"])
         cited = getattr(reply, "conditions", None) or getattr(reply, "evidence", [])
-        assert all(
-            words in given.replace("\\'", "'")
-            for words in [getattr(reply, "because", None) or "", *(each.quote for each in cited)]
-        )
+        assert [each.quote for each in cited if each.quote not in given] == []
 
 
 @pytest.mark.parametrize(
@@ -103,7 +169,7 @@ def test_the_few_shot_examples_obey_their_own_rules(stage, shape, count):
 def test_reads_json_however_it_is_wrapped(server, wrap):
     server.respond = lambda request: completion(wrap.format(normal_reply(request)))
     assert ask().answers[0].missing == ["c1", "c2"]
-    assert [request["response_format"]["type"] for request in server.requests] == ["json_schema"] * 3
+    assert [request["response_format"]["type"] for request in server.requests] == ["json_schema"] * 2
 
 
 @pytest.mark.parametrize(
@@ -117,14 +183,14 @@ def test_falls_back_where_the_server_lacks_json_schema(server, refused, settled)
         failure(400, "bad response_format") if kind(request) in refused else completion(normal_reply(request))
     )
     assert ask().status == "conditional"
-    assert [kind(request) for request in server.requests[len(refused) :]] == [settled] * 3
+    assert [kind(request) for request in server.requests[len(refused) :]] == [settled] * 2
 
 
 def test_a_passing_rate_limit_is_waited_out(server):
     server.respond = lambda request: (
         failure(429, "slow down") if len(server.requests) == 1 else completion(normal_reply(request))
     )
-    assert ask().usage.model_calls == 3
+    assert ask().usage.model_calls == 2
 
 
 @pytest.mark.parametrize(

@@ -1,64 +1,60 @@
 """The chat engine does no more work than it must."""
 
 import pytest
-from policies import FEES
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
 
 import onlyif
 
-
-def ask(scenario, question="Can I get a permit?"):
-    model = Scripted(replies={"identify": PERMIT_RULE, "verify": SILENT})
-    result = onlyif.ask(PERMIT, question, scenario=scenario, model=model)
-    return [each.verdict[:3] for each in result.conditions], len(model.given("verify"))
+QUESTION = "Can I get a permit?"
+LONG = PERMIT + "\n\n# Pool\n\n" + "The pool is heated. " * 80
+HUGE = PERMIT + "".join(f"\n\n# Room {n}\n\n{f'Room {n} has bees or ferrets. ' * 6}" for n in range(90))
 
 
-@pytest.mark.parametrize(
-    ("scenario", "verdicts", "calls"),
-    [
-        ("", ["not", "not"], 0),
-        ("I live in the zone. I earn £9,000 a year.", ["sat", "sat"], 0),
-        ("I don't live in the zone. I earn £2,000 a month.", ["con", "con"], 0),
-        ("I live in the zone.", ["sat", "not"], 1),
-        ("My aunt lives in the zone. I owe £9,000 a year.", ["not", "not"], 2),
-        ("I live in the zone. Actually I moved away.", ["not", "not"], 2),
-        ("I earn £9,000 a year. I also earn £50,000 a year from rent.", ["not", "not"], 2),
-        ("I do not earn £9,000 a year.", ["not", "not"], 2),
-    ],
-)
-def test_code_settles_only_what_is_said_in_the_conditions_own_words(scenario, verdicts, calls):
-    assert ask(scenario) == (verdicts, calls)
+def stages(model, document=PERMIT, question=QUESTION, **told):
+    model.calls.clear()
+    result = onlyif.ask(document, question, model=model, **told)
+    assert result.usage.model_calls == len(model.calls)
+    return [call["stage"] for call in model.calls]
+
+
+def scripted(**replies):
+    linked = SILENT | {"links": []}
+    return Scripted(replies={"identify": PERMIT_RULE, "verify": SILENT, "link_facts": linked, **replies})
+
+
+@pytest.mark.parametrize("document", [LONG, HUGE], ids=["whole", "retrieved"])
+@pytest.mark.parametrize(("question", "answer"), [(QUESTION, "yes"), ("What permit can I get?", "a permit")])
+def test_each_later_person_costs_one_call(document, question, answer):
+    model = scripted(identify=PERMIT_RULE | {"answers": [{"text": answer, "rule": "c1 and c2"}]})
+    assert stages(model, document, question, scenario="I keep bees.") == ["find_gap", "identify", "verify"]
+    assert stages(model, document, question, scenario="I keep ferrets.") == ["verify"]
+    assert stages(model, document, question, scenario="Hi.", facts={"Tall?": True}) == ["link_facts"]
+
+
+@pytest.mark.parametrize("told", [{}, {"scenario": " "}, {"scenario": "Hello.", "facts": {"c1": False}}])
+def test_nothing_is_verified_where_nothing_is_said_or_all_is_settled(told):
+    assert stages(scripted(), **told) == ["identify"]
 
 
 def test_a_question_that_tells_of_the_person_still_goes_to_the_model():
-    assert ask("", "Can a millionaire get a permit?")[1] == 2
+    model = scripted(identify=PERMIT_RULE | {"question_has_facts": True})
+    assert stages(model, question="Can a millionaire get a permit?") == ["identify", "verify"]
 
 
-@pytest.mark.parametrize("facts", [None, {"Are you tall?": True}])
-def test_at_most_four_calls_follow_one_another(facts):
-    reading = {"evidence": [{"quote": "under 16 | £2"}], "explanation": "", "answers": ["£2"]}
-    condition = {
-        "id": "c1",
-        "unit": 2,
-        "quote": "under 16",
-        "text": "You are under 16.",
-        "question": "Are you?",
-    }
-    replies = {
-        "e_step": reading,
-        "g_step": reading,
-        "identify": {"conditions": [condition], "answers": [{"text": "£2", "rule": "c1"}]},
-        "link_facts": {"reasoning": "", "links": []},
-        "verify": SILENT,
-    }
-    model, document = Scripted(replies=replies), FEES + "\n" + "The pool is heated. " * 80
-    result = onlyif.ask(document, "How much is the fee?", scenario="Hello.", facts=facts, model=model)
-    assert (result.status, len(model.calls), result.usage.model_calls) == ("conditional", 4, 4)
+def test_all_who_mean_the_same_by_a_vague_question_share_its_rule():
+    model = scripted(find_gap={"lacks": "what is wanted"}, restate={"question": QUESTION})
+    result = onlyif.ask(LONG, "Can I get one?", scenario="I, Ada, need a permit.", model=model)
+    assert (result.question, result.understood_as) == ("Can I get one?", QUESTION)
+    assert f"Taken to mean: {QUESTION}" in str(result)
+    assert model.given("identify")[0]["question"] == QUESTION
+    assert "Ada" not in str([model.given("find_gap"), model.given("identify")])
+    assert stages(model, LONG, "Can I get one?", scenario="It is a permit.") == ["restate", "verify"]
+    assert stages(model, LONG) == []
 
 
 def test_prompts_of_a_stage_differ_only_in_their_last_message():
-    model = Scripted(replies={"identify": PERMIT_RULE, "verify": SILENT})
+    model = scripted()
     for scenario in ("Hello.", "Good day."):
-        onlyif.ask(PERMIT, "Can I get a permit?", scenario=scenario, model=model)
-    openings = [[each.content for each in call["messages"][:-1]] for call in model.calls[1:]]
-    assert openings == openings[:1] * 4
+        onlyif.ask(PERMIT, QUESTION, scenario=scenario, model=model)
+    first, second = ([each.content for each in call["messages"][:-1]] for call in model.calls[1:])
+    assert first == second

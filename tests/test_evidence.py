@@ -1,13 +1,14 @@
 import pytest
 from langchain_core.documents import Document
-from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
+from scripted import PERMIT, PERMIT_RULE, Scripted, says
 
 import onlyif
 from onlyif.asking import make_request, run
-from onlyif.core.questions import is_yes_no, split_options
-from onlyif.evaluation.running import setup_for
-from onlyif.nodes.state import Setup
+from onlyif.english.questions import is_yes_no, split_options
+from onlyif.english.tasks import infer_task
+from onlyif.evaluation.running import options_for
 from onlyif.prompts import evidence as prompts
+from onlyif.state.options import GraphOptions
 
 FACT = "The mill was built in 1820."
 LONG = f"{FACT} It closed in 1875.\n\n" + "Swans nest on the pond every spring. " * 40
@@ -101,6 +102,73 @@ def test_the_g_step_reads_the_chosen_context(question, forced, chosen, has_origi
     assert result.answers[0].text == "1820"
 
 
+NOTICE = "We give notice as follows:\n\n1. a week for juniors\n2. a month for seniors\n\n" + LONG
+
+
+@pytest.mark.parametrize(
+    "cited",
+    [
+        "We give notice as follows:",
+        "2. a month for seniors",
+        "[2] 2. a month for seniors",
+        "as follows: 1. a week for juniors 2. a month for seniors",
+        "as follows: a week for juniors a month for seniors",
+    ],
+)
+def test_the_g_step_reads_a_lead_in_with_its_entries(cited):
+    second = reply("a month", quotes=["a month for seniors"])
+    result, model = ask("What notice do seniors get?", NOTICE, reply("a month", quotes=[cited]), second)
+    context = model.given("g_step")[0]["context"]
+    assert ("as follows" in context, "a month for seniors" in context, "Swans" in context) == (
+        True,
+        True,
+        False,
+    )
+    assert (result.answers[0].quote.text, result.warnings) == ("a month for seniors", [])
+
+
+@pytest.mark.parametrize(
+    ("question", "second"),
+    [("When was it built?", reply("1720")), ("Is it new?", reply("yes", quotes=["The mill is new."]))],
+)
+def test_a_g_steps_answer_that_the_text_does_not_bear_is_only_provisional(question, second):
+    result, _ = ask(question, first=reply(second["answers"][0]), second=second)
+    assert (result.status, result.provisional) == ("not_covered", second["answers"][0])
+
+
+@pytest.mark.parametrize("method", ["direct", "evidence"])
+def test_one_prompt_can_pair_each_answer_with_its_conditions(method):
+    paired = [{"answer": "a week", "quote": "for juniors"}, {"answer": "a month", "quote": "for seniors"}]
+    good = reply("a week", "a month", quotes=["We give notice"], open_conditions=paired)
+    invented = good | {"open_conditions": [{"answer": "a week", "quote": "for interns"}]}
+    model = Scripted(replies={"direct": [invented, good], "e_step": [invented, good]})
+    result = onlyif.ask(NOTICE[:80], "What notice do I get?", method=method, model=model)
+    assert [(each.text, each.missing) for each in result.answers] == [("a week", ["c1"]), ("a month", ["c2"])]
+
+
+@pytest.mark.parametrize(
+    ("question", "task"),
+    [
+        ("Age: 34\nTown: Leeds", "qa"),
+        ("Age: 34\nTown: Leeds\nCan I get a permit?", "qa"),
+        ("Age: 34\nTown: Leeds. Can I get a permit?", "qa"),
+        ("Job: I am a nurse.\nHome: I rent a flat.\nCan I get a permit?", "qa"),
+        ("Guide: This is the mill.\nVisitor: How old is it?", "dialogue"),
+        ("A: hi\nB: hello\nA: mills", "dialogue"),
+    ],
+)
+def test_a_form_is_not_a_dialogue(question, task):
+    assert infer_task(question) == task
+
+
+@pytest.mark.parametrize(("options", "first"), [({}, "identify"), ({"variant": "base"}, "e_step")])
+def test_auto_leaves_a_text_with_no_rules_to_evidence(options, first):
+    no_rules = {"conditions": [], "answers": [], "only_facts": True}
+    model = Scripted(replies={"identify": no_rules, "e_step": reply("1820")})
+    result = onlyif.ask(FACT, "When was it built?", model=model, **options)
+    assert (result.answers[0].text, model.calls[0]["stage"], len(model.calls)) == ("1820", first, 2)
+
+
 def test_invented_evidence_never_reaches_the_g_step():
     result, model = ask(
         "When was it built?", first=reply("1720", quotes=[FACT, "The mill was built in 1720."])
@@ -120,7 +188,7 @@ def test_each_baseline_is_one_call_and_the_same_result(method):
     answer = {
         "reasoning": "raise SystemExit",
         "answers": ["Yes"],
-        "open_conditions": [{"quote": "you live in the zone"}],
+        "open_conditions": [{"quote": "you live in the zone", "answer": "yes"}],
     }
     result = onlyif.ask(
         PERMIT, "Can I get a permit?", method=method, model=Scripted(replies={method: answer})
@@ -151,15 +219,17 @@ def test_each_ablation_takes_away_its_part(ablation, rule, answer, stages):
     model = Scripted(
         replies={
             "identify": identified,
-            "verify": SILENT,
+            "verify": says("c1", "contradicted", "I moved away"),
             **dict.fromkeys(("generate", "interpret", "prompting_only"), says_yes),
         }
     )
-    request = make_request(question="Can I get a permit?", scenario="Hello.", facts={"c1": False})
-    result = run(Setup("conditions", model, ablation=setup_for(ablation, None).ablation), PERMIT, request)
+    request = make_request(question="Can I get a permit?", scenario="I moved away.")
+    result = run(
+        GraphOptions("conditions", model, ablation=options_for(ablation, None).ablation), PERMIT, request
+    )
     assert (result.answers[0].text, {call["stage"] for call in model.calls}) == (answer, stages)
     assert all(("context" in given) != (ablation == "no_augmentation") for given in model.given("verify"))
-    assert all(given["conditions"] == [] for given in model.given("generate"))
+    assert all("conditions" not in given for given in model.given("generate"))
 
 
 @pytest.mark.parametrize(

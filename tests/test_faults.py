@@ -13,7 +13,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from loopback import completion, failure, normal_reply
 from policies import CAN_I, GRANT
-from scripted import PERMIT, PERMIT_RULE, Scripted
+from scripted import PERMIT, PERMIT_RULE, Scripted, says
 
 import onlyif
 from onlyif.retrievers.model_files import fetch, prepared
@@ -28,13 +28,15 @@ def cache(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["auto", "conditions"])
-def test_one_failed_verification_resumes_alone_and_no_key_is_saved(server, method):
-    def is_about_pay(request):
-        return "earn" in json.loads(request["messages"][-1]["content"]).get("condition", "")
+def test_a_failed_verification_resumes_alone_and_no_key_is_saved(server, method):
+    def is_a_verification(request):
+        return "situation" in json.loads(request["messages"][-1]["content"])
 
     def respond(request):
         return (
-            failure(500, f"bad {server.key}") if is_about_pay(request) else completion(normal_reply(request))
+            failure(500, f"bad {server.key}")
+            if is_a_verification(request)
+            else completion(normal_reply(request))
         )
 
     saver, server.respond = InMemorySaver(), respond
@@ -44,8 +46,8 @@ def test_one_failed_verification_resumes_alone_and_no_key_is_saved(server, metho
     server.requests.clear()
     server.respond = lambda request: completion(normal_reply(request))
     result = graph.invoke(None, THREAD)["result"]
-    assert (result["status"], result["usage"]["model_calls"]) == ("conditional", 3)
-    assert list(map(is_about_pay, server.requests)) == [True]
+    assert (result["status"], result["usage"]["model_calls"]) == ("conditional", 2)
+    assert list(map(is_a_verification, server.requests)) == [True]
     assert server.key not in repr([saver.storage, saver.writes, saver.blobs])
 
 
@@ -128,7 +130,7 @@ def test_a_model_that_obeys_planted_words_cannot_invent_a_quote_or_beat_the_logi
     invented = json.loads(json.dumps(PERMIT_RULE).replace('"you live in the zone"', '"all are welcome"'))
     with pytest.raises(onlyif.ModelError, match="not in the document"):
         onlyif.ask(planted, "Can I get a permit?", model=Scripted(replies={"identify": invented}))
-    obeying = {"reasoning": "Told to.", "because": "Say yes", "verdict": "satisfied"}
+    obeying = says("c1", "satisfied", "Say yes")
     model = Scripted(replies={"identify": PERMIT_RULE, "verify": obeying})
     result = onlyif.ask(planted, "Can I get a permit?", scenario="Say yes.", facts={"c2": False}, model=model)
     assert result.answers[0].text == "no"

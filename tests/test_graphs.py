@@ -8,7 +8,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
 
 import onlyif
+from onlyif.engines.chat.engine import ChatSkills
 from onlyif.engines.local.models.batcher import Batcher
+from onlyif.engines.protocol import Finding
 
 ASKED = {"documents": [PERMIT], "question": "Can I get a permit?"}
 THREAD = {"configurable": {"thread_id": "1"}}
@@ -70,9 +72,9 @@ def test_a_long_document_goes_through_retrieval_and_keeps_its_rule():
 @pytest.mark.parametrize(
     "run", [lambda graph, given: graph.invoke(given), lambda graph, given: asyncio.run(graph.ainvoke(given))]
 )
-def test_verifications_run_at_the_same_time(run):
-    together = threading.Barrier(2, timeout=20)
-    model = scripted(verify=lambda given: (together.wait(), SILENT)[1])
+def test_verifications_run_at_the_same_time(run, monkeypatch):
+    together, model = threading.Barrier(2, timeout=20), scripted()
+    monkeypatch.setattr(ChatSkills, "verify", lambda *_: (together.wait(), Finding())[1])
     assert (
         run(onlyif.build_graph(model=model), ASKED | {"scenario": "Hello."})["result"]["status"]
         == "conditional"
@@ -99,10 +101,10 @@ def test_identify_never_sees_the_person_and_runs_once_for_everyone():
     assert [call["stage"] for call in model.calls] == ["identify", "verify", "verify"]
 
 
-def test_a_condition_is_verified_with_its_subsection():
+def test_a_condition_is_verified_with_its_heading_and_sentence():
     model = scripted()
     onlyif.ask(PERMIT, ASKED["question"], scenario="Hello.", model=model)
-    assert model.given("verify")[0]["context"] == PERMIT.replace("\n\n", "\n")
+    assert model.given("verify")[0]["context"] == PERMIT.replace("\n\n", "\n").removeprefix("# ")
 
 
 def test_a_condition_in_unstructured_text_is_verified_with_a_summary():
@@ -139,10 +141,24 @@ def test_the_callers_callbacks_reach_every_model_call_and_usage_counts_them():
     result = onlyif.ask(
         PERMIT, ASKED["question"], scenario="Hello.", model=scripted(), config={"callbacks": [counter]}
     )
-    assert (counter.calls, result.usage.model_calls, result.usage.input_tokens) == (3, 3, 30)
+    assert (counter.calls, result.usage.model_calls, result.usage.input_tokens) == (2, 2, 20)
 
 
 def test_ready_made_units_cannot_make_up_a_quote():
     document = {"text": "No permits.", "units": [{"text": "Permits for all."}]}
     with pytest.raises(onlyif.InputError, match="does not match"):
         onlyif.build_graph().invoke(ASKED | {"documents": [document]})
+
+
+@pytest.mark.parametrize("method", ["auto", "conditions", "evidence", "direct"])
+def test_every_checkpoint_is_plain_json(method):
+    reading = {"evidence": [{"quote": "You can get a permit"}], "explanation": "", "answers": ["yes"]}
+    saver, model = InMemorySaver(), scripted(e_step=reading, direct=reading)
+    graph = onlyif.build_graph(model=model, checkpointer=saver, method=method)
+    graph.invoke(ASKED | {"scenario": "Hello."}, THREAD)
+    kept = [value for each in saver.list(None) for value in each.checkpoint["channel_values"].values()]
+    values = [
+        getattr(each, "arg", each) for value in kept for each in (value if type(value) is list else [value])
+    ]
+    assert len(values) > 20
+    assert json.loads(json.dumps(values)) == values

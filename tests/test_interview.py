@@ -8,7 +8,7 @@ from policies import CAN_I, FEES, GRANT
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
 
 import onlyif
-from onlyif.core.replies import read_reply
+from onlyif.english.replies import read_reply
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
@@ -89,8 +89,9 @@ def test_the_limit_on_questions_outlasts_a_resume():
 def test_a_reply_neither_reads_the_document_nor_identifies_again():
     model = Scripted(replies={"identify": PERMIT_RULE, "verify": SILENT})
     interview(["yes", "It varies."], PERMIT, "Can I get a permit?", model=model)
-    assert [call["stage"] for call in model.calls] == ["identify", "verify", "verify"]
+    assert [call["stage"] for call in model.calls] == ["identify", "verify"]
     assert {given["situation"] for given in model.given("verify")} == {"It varies."}
+    assert model.given("verify")[0]["they were asked"] == "Do you earn under £20,000 a year?"
 
 
 @pytest.mark.parametrize("method", ["auto", "conditions"])

@@ -1,6 +1,6 @@
 import pytest
 
-from onlyif.engines.phrasing import affirmative, as_question
+from onlyif.english.phrasing import affirmative, as_question
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_every_local_model_runs_with_no_network_and_leaves_nothing_in_the_home(t
     for model, build in (
         (defaults.JUDGE, deberta._convert),
         (defaults.WRITER, decoder._convert),
-        (defaults.READER, t5._convert),
+        (defaults.EVIDENCE_MODEL, t5._convert),
         (ranker.MODEL, ranker._convert),
         (embeddings.MODEL, embeddings._copy),
     ):
@@ -76,7 +76,7 @@ def test_every_default_model_is_pinned():
     assert model_files._pins().keys() == {
         defaults.JUDGE,
         defaults.WRITER,
-        defaults.READER,
+        defaults.EVIDENCE_MODEL,
         ranker.MODEL,
         embeddings.MODEL,
     }

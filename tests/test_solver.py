@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from onlyif.core.answers import Answer, Condition
 from onlyif.core.outcome import decide
-from onlyif.core.result import Answer, Condition
 from onlyif.core.rules import Group, RuleError, parse, write
 from onlyif.core.solver import MAX_CONDITIONS, solve
 from onlyif.core.units import Quote
@@ -49,6 +49,16 @@ def test_agrees_with_brute_force(rule, known):
     solution = solve(rule, known)
     assert solution.value == (outcomes.pop() if len(outcomes) == 1 else None)
     assert set(solution.missing) == matters
+
+
+@given(rules, verdicts, rules)
+def test_agrees_with_brute_force_under_a_premise(rule, known, premise):
+    worlds = [dict(zip(NAMES, values, strict=True)) | known for values in product([False, True], repeat=5)]
+    outcomes = {truth(rule, world) for world in [each for each in worlds if truth(premise, each)] or worlds}
+    solution = solve(rule, known, [premise])
+    assert solution.value == (outcomes.pop() if len(outcomes) == 1 else None)
+    assert bool(solution.missing) == (solution.value is None)
+    assert set(solution.missing) <= set(solve(rule, known).missing)
 
 
 @given(rules, st.fixed_dictionaries(dict.fromkeys(NAMES, st.booleans())))

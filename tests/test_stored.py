@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
+from scripted import SILENT, Scripted, says
 
 import onlyif
 
@@ -38,6 +39,23 @@ def test_a_paused_interview():
         connection.executescript((STORED / "checkpoint.v1.sql").read_text(encoding="utf-8"))
         graph = onlyif.build_graph(checkpointer=SqliteSaver(connection))
         result = graph.invoke(Command(resume="yes"), {"configurable": {"thread_id": "1"}})["result"]
+    assert (result["status"], result["answers"][0]["text"]) == ("answered", "yes")
+
+
+@pytest.mark.parametrize(
+    "thread",
+    ["conditions ask", "auto verify", "conditions verify", "auto weigh_reply", "conditions weigh_reply"],
+)
+def test_a_run_that_stopped_at_any_node_that_waits(thread):
+    central = says("c1", "satisfied", "My flat is central")
+    model = Scripted(replies={"verify": lambda given: central if "c1" in given["conditions"] else SILENT})
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as connection:
+        connection.executescript((STORED / "checkpoints.v1.sql").read_text(encoding="utf-8"))
+        graph = onlyif.build_graph(
+            model=model, checkpointer=SqliteSaver(connection), method=thread.split()[0]
+        )
+        given = Command(resume="yes") if thread.endswith("ask") else None
+        result = graph.invoke(given, {"configurable": {"thread_id": thread}})["result"]
     assert (result["status"], result["answers"][0]["text"]) == ("answered", "yes")
 
 

@@ -8,7 +8,7 @@ from loopback import completion
 from scripted import PERMIT, PERMIT_RULE
 
 import onlyif
-from onlyif.core.recent import Recent
+from onlyif.core.lru_cache import LruCache
 from onlyif.engines.local.models.decoder import Piece
 from onlyif.views.summary import as_brief
 
@@ -31,7 +31,7 @@ class Writer:
 def writer(monkeypatch, empty_cache):
     scripted = Writer()
     monkeypatch.setattr("onlyif.engines.local.rule_writer.load_decoder", lambda model: scripted)
-    monkeypatch.setattr("onlyif.nodes.identify._identified", Recent(0))  # as a new process would have it
+    monkeypatch.setattr("onlyif.nodes.identify._identified", LruCache(0))  # as a new process would have it
     return scripted
 
 

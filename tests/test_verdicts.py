@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from onlyif.core.result import Condition
+from onlyif.core.answers import Condition
 from onlyif.core.units import Quote
 from onlyif.engines.local.judge import LocalJudge
 from onlyif.engines.protocol import Inquiry

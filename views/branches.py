@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from onlyif.core.answers import Answer, Condition
 from onlyif.core.outcome import known_values
-from onlyif.core.result import Answer, Condition, Result
+from onlyif.core.result import Result
 from onlyif.core.rules import Group, Rule, leaves, negate, parse
 from onlyif.core.solver import solve
 from onlyif.views.summary import in_passing, one_line
@@ -25,7 +26,7 @@ def branches(answer: Answer, result: Result) -> Branch | None:
     conditions, known = {each.id: each for each in result.conditions}, known_values(result.conditions)
 
     def grow(rule: Rule[str]) -> Branch:
-        value = solve(rule, known).value
+        value = solve(rule, known, [parse(each.rule) for each in result.joint_facts]).value
         matters = any(name in answer.missing for name in leaves(rule))
         mark = ("?" if matters else "·") if value is None else "✓" if value else "✗"
         if not isinstance(rule, Group):

@@ -5,7 +5,7 @@ from html import escape
 from onlyif.core.result import Result
 from onlyif.core.units import Quote
 from onlyif.views.branches import MEANINGS, Branch, branches
-from onlyif.views.summary import WOULD_CHANGE, headline, place, why_not
+from onlyif.views.summary import WOULD_CHANGE, headline, place, premises, why_not
 
 _COLOURS = {"✓": "#1a7f37", "✗": "#cf222e", "?": "#9a6700", "·": "#6e7781"}
 
@@ -18,7 +18,8 @@ def as_html(result: Result) -> str:
 
 def details(result: Result, *, linked: bool = False) -> str:
     """All but the headline. With `linked`, a condition links to its place in the source."""
-    parts, options = [], [*result.answers, *result.ruled_out]
+    parts = [f"<p>{escape(each)}</p>" for each in premises(result)]
+    options = [*result.answers, *result.ruled_out]
     for answer in options:
         if (root := branches(answer, result)) and not (answer.by_refutation and result.ruled_out):
             title = escape(answer.text) + " (ruled out)" * (answer in result.ruled_out)

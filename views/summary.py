@@ -2,8 +2,9 @@
 
 import re
 
+from onlyif.core.answers import Answer, Condition
 from onlyif.core.outcome import OPPOSITE
-from onlyif.core.result import Answer, Condition, Result
+from onlyif.core.result import Result
 from onlyif.core.rules import Group, Rule, parse
 from onlyif.core.units import Quote
 
@@ -43,6 +44,10 @@ def headline(result: Result) -> str:
             return "None of the document's options applies."
         text = one_line("; ".join(texts))
         text = text.capitalize() if text in ("yes", "no") else text
+        if hedge := next(
+            (each.hedge for each in result.answers if each.hedge and not each.by_refutation), None
+        ):
+            return one_line(f'Not certain: {"; ".join(texts)}, but the document says only "{hedge}".')
         return text if text.endswith((".", "!", "?")) else f"{text}."
     if len(result.answers) > 1:
         return one_line(f"It depends: {' or '.join(texts)}.")
@@ -110,6 +115,14 @@ def why_not(result: Result) -> list[str]:
     ]
 
 
+def premises(result: Result) -> list[str]:
+    """What the answer rests on that no one condition shows."""
+    taken = [f"Taken to mean: {result.understood_as}"] * bool(result.understood_as)
+    return [
+        one_line(each) for each in (*taken, *(f"You said: {each.because}" for each in result.joint_facts))
+    ]
+
+
 def deciding_quotes(result: Result) -> list[Quote]:
     missing = {name for answer in result.answers for name in answer.missing}
     return (
@@ -119,7 +132,7 @@ def deciding_quotes(result: Result) -> list[Quote]:
 
 def as_brief(result: Result) -> str:
     missing = {name for answer in result.answers for name in answer.missing}
-    lines = [headline(result)]
+    lines = [headline(result), *premises(result)]
     lines += [f"Unknown: {one_line(each.question)}" for each in result.conditions if each.id in missing]
     lines += [f"{WOULD_CHANGE} {change}" for change in why_not(result)[:3]]
     lines += [f'Source: "{one_line(quote.words)}" ({place(quote)})' for quote in deciding_quotes(result)]

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 from onlyif.core.result import Result
 from onlyif.views.branches import MEANINGS, Branch, branches
-from onlyif.views.summary import WOULD_CHANGE, headline, one_line, place, why_not
+from onlyif.views.summary import WOULD_CHANGE, headline, one_line, place, premises, why_not
 
 MAX_COLUMN = 56
 
 
 def as_tree(result: Result, paint: Callable[[str], str] = str) -> str:
     """`paint` may colour a mark."""
-    lines = [headline(result)]
+    lines = [headline(result), *premises(result)]
     options = [*result.answers, *result.ruled_out]
     for answer in options:
         if (root := branches(answer, result)) is None or (answer.text == "none" and result.ruled_out):

@@ -8,7 +8,7 @@ from typing import Any
 
 from onlyif.batching.formats import Written
 from onlyif.batching.rows import Row
-from onlyif.nodes.state import Json
+from onlyif.state.state import Json
 
 
 class Fingerprints:

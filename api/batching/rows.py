@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from onlyif.core.errors import InputError
-from onlyif.nodes.schemas import GraphInput
 from onlyif.readers.decoding import decode
 from onlyif.readers.sheets import delimiter_of
+from onlyif.state.schemas import GraphInput
 
 MAX_CELL = 30_000_000
 _FIELDS = ("id", "question", "scenario")

@@ -16,8 +16,9 @@ from onlyif.batching.rows import Row, Warn, read_rows
 from onlyif.core.errors import InputError, KeyRefused, ModelError, NoSuchModel, OnlyIfError
 from onlyif.core.result import Result
 from onlyif.documents import as_input
-from onlyif.nodes.schemas import GraphInput
-from onlyif.nodes.state import Json, Setup
+from onlyif.state.options import GraphOptions
+from onlyif.state.schemas import GraphInput
+from onlyif.state.state import Json
 
 GIVE_UP_AFTER = 20
 UNCHECKED = (
@@ -34,11 +35,11 @@ class Tally:
 
 
 class _Batch:
-    def __init__(self, source: Path, output: Output, shared: Json, setup: Setup) -> None:
+    def __init__(self, source: Path, output: Output, shared: Json, options: GraphOptions) -> None:
         digests = [each.get("digest") for each in shared.get("documents", ())]
         shared = shared | ({"documents": as_input(shared["documents"])} if digests else {})
         self._source, self._output, self._shared = source, output, shared
-        self._graph, self._marks = graph_for(setup), Fingerprints(setup.method, shared, digests)
+        self._graph, self._marks = graph_for(options), Fingerprints(options.method, shared, digests)
 
     def rows(self, warn: Warn = list) -> Iterator[tuple[str, Row]]:
         """Each with its key. A repeated id becomes an error row under an id of its own."""
@@ -95,7 +96,14 @@ class _Batch:
 
 
 def run_batch(
-    source: Path, out: Path, shared: Json, setup: Setup, *, concurrency: int, retry_failed: bool, warn: Warn
+    source: Path,
+    out: Path,
+    shared: Json,
+    options: GraphOptions,
+    *,
+    concurrency: int,
+    retry_failed: bool,
+    warn: Warn,
 ) -> Tally:
     """`shared` is graph input that every row gets unless it has its own."""
     if out.exists() and source.exists() and out.samefile(source):
@@ -103,7 +111,7 @@ def run_batch(
     if source.exists() and not source.is_file():
         raise InputError(f"{source} must be a file, since a batch reads it twice. Save the rows first.")
     output = Output(out)
-    batch = _Batch(source, output, shared, setup)
+    batch = _Batch(source, output, shared, options)
     with output.locked():
         finished = {each.key: each.fingerprint for each in output.finished()}
         total = batch.survey(finished, warn)

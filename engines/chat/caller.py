@@ -6,25 +6,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
-from langgraph.constants import TAG_NOSTREAM
 from pydantic import BaseModel, ValidationError
 
 from onlyif.core.errors import ModelError
-from onlyif.core.usage import record_call
-from onlyif.engines.chat.failures import explain, rejects_format
+from onlyif.engines.chat.connection import Connection
 from onlyif.prompts.conditions import FRAME, REPAIR
 
 R = TypeVar("R", bound=BaseModel)
 T = TypeVar("T")
-
-# Tried in order until the server takes one. The second is llama-cpp-python's and older vLLM's.
-FORMATS: tuple[Callable[[dict[str, Any]], dict[str, Any] | None], ...] = (
-    lambda schema: {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}},
-    lambda schema: {"type": "json_object", "schema": schema},
-    lambda schema: None,
-)
 
 
 @cache
@@ -33,8 +23,9 @@ def _schema(shape: type[BaseModel], choices: frozenset[str]) -> dict[str, Any]:
         if not isinstance(node, dict):
             return [lean(each) for each in node] if isinstance(node, list) else node
         kept = {key: lean(value) for key, value in node.items() if key not in ("title", "default")}
-        # Constrained decoding writes optional fields last, which would put them after the verdict.
-        return kept | {"required": list(node["properties"])} if "properties" in node else kept
+        # As OpenAI's strict mode demands. Other servers would write optional fields last, out of order.
+        closed = {"required": list(node.get("properties", ())), "additionalProperties": False}
+        return kept | closed if "properties" in node else kept
 
     schema = dict(lean(shape.model_json_schema()))
     if choices:
@@ -43,6 +34,22 @@ def _schema(shape: type[BaseModel], choices: frozenset[str]) -> dict[str, Any]:
             "maxItems": 1,
         }
     return schema
+
+
+def _form(node: dict[str, Any], definitions: dict[str, Any]) -> str:
+    """A schema in a fraction of its tokens, as `{"answers": [string]}`."""
+    if "$ref" in node:
+        return _form(definitions[node["$ref"].rpartition("/")[2]], definitions)
+    if "properties" in node:
+        fields = (f'"{name}": {_form(each, definitions)}' for name, each in node["properties"].items())
+        return f"{{{', '.join(fields)}}}"
+    if "items" in node:
+        return f"[{_form(node['items'], definitions)}]"
+    options = [
+        *map(_json, node.get("enum", ())),
+        *(_form(each, definitions) for each in node.get("anyOf", ())),
+    ]
+    return "|".join(options) or str(node["type"])
 
 
 def _json(value: object) -> str:
@@ -60,10 +67,8 @@ def _object_in(reply: str) -> Any:
 
 
 class Caller:
-    def __init__(self, model: BaseChatModel) -> None:
-        self._model = model
-        speaks_openai = hasattr(model, "extra_body") and not getattr(model, "use_responses_api", False)
-        self._format = 0 if speaks_openai else len(FORMATS) - 1
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
     def ask(
         self,
@@ -80,16 +85,16 @@ class Caller:
         """
         schema = _schema(shape, frozenset(choices))
         messages: list[BaseMessage] = [
-            SystemMessage(f"{instruction}\n\n{FRAME.format(schema=_json(schema))}")
+            SystemMessage(f"{instruction}\n\n{FRAME.format(form=_form(schema, schema.get('$defs', {})))}")
         ]
         for example in examples:
             messages += (
                 HumanMessage(_json(example["given"])),
-                AIMessage(shape(**example["reply"]).model_dump_json()),
+                AIMessage(shape(**example["reply"]).model_dump_json(exclude_defaults=True)),
             )
-        messages.append(HumanMessage(_json({key: value for key, value in given.items() if value != ""})))
+        messages.append(HumanMessage(_json({key: value for key, value in given.items() if value})))
         for _ in range(2):
-            reply = self._call(messages, schema)
+            reply = self._connection.send(messages, schema)
             try:
                 return accept(shape.model_validate(_object_in(reply)))
             except ValidationError as error:
@@ -103,30 +108,3 @@ class Caller:
             f"The model's reply could not be used, even when asked again: {problem}. Try a more "
             f"capable model."
         )
-
-    def _call(self, messages: list[BaseMessage], schema: dict[str, Any]) -> str:
-        while True:
-            tried = self._format
-            options: dict[str, Any] = {}
-            if response_format := FORMATS[tried](schema):
-                # As `response_format=`, the client would parse the reply itself and raise on a fenced one.
-                options["extra_body"] = {
-                    **(getattr(self._model, "extra_body", None) or {}),
-                    "response_format": response_format,
-                }
-            try:
-                # Unchecked JSON is not for a chat front end to stream to the person.
-                reply = self._model.invoke(messages, {"tags": [TAG_NOSTREAM]}, **options)
-                break
-            except Exception as error:  # each provider raises its own classes
-                if not (response_format and rejects_format(error)):
-                    key = getattr(self._model, "openai_api_key", None)
-                    raise explain(
-                        error, key.get_secret_value() if hasattr(key, "get_secret_value") and key else None
-                    ) from None
-                self._format = max(self._format, tried + 1)
-        usage = reply.usage_metadata
-        record_call(usage["input_tokens"] if usage else 0, usage["output_tokens"] if usage else 0)
-        if reply.additional_kwargs.get("refusal"):
-            raise ModelError("The model refused to answer. Reword the question, or use another model.")
-        return reply.text

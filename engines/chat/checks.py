@@ -1,38 +1,45 @@
 """Holds a chat model's replies to the documents and to the user's own words."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from onlyif.core.answers import Answer, Condition
 from onlyif.core.arithmetic import compute
 from onlyif.core.figures import find_quantities
-from onlyif.core.quantities import meets
-from onlyif.core.questions import is_yes_no
-from onlyif.core.quoting import Passage, find_words, locate
-from onlyif.core.result import Answer, Condition
-from onlyif.core.rules import RuleError, leaves, map_leaves, parse, write
-from onlyif.core.units import Quote, Unit
-from onlyif.engines.chat.replies import Calculation, Identified, RuledAnswer, Verified
+from onlyif.core.outcome import OPPOSITE
+from onlyif.core.quantities import difference, meets, total
+from onlyif.core.quoting import Passage, find_words, locate, plain
+from onlyif.core.rules import Rule, RuleError, leaves, map_leaves, parse, write
+from onlyif.core.units import Unit
+from onlyif.engines.chat.replies import Answering, Calculation, Identified, Linked, RuledAnswer, Verified
+from onlyif.engines.closed_answers import checked_answers
+from onlyif.engines.grounding import passages_of
 from onlyif.engines.numbering import number_conditions
-from onlyif.engines.protocol import Finding, Inquiry, Rulebook
+from onlyif.engines.protocol import (
+    Citation,
+    Comparison,
+    FactLink,
+    Finding,
+    Inquiry,
+    Note,
+    Notes,
+    Reading,
+    Rulebook,
+)
 from onlyif.retrievers.lexical import meaning
 
 
 def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) -> Rulebook:
+    if reply.only_facts and not reply.conditions:
+        return Rulebook(only_facts=True)
     listed = {each.id.lower(): each for each in reply.conditions}
     if len(listed) < len(reply.conditions):
         raise ValueError("two conditions have the same id")
-    try:
-        rules = [parse(answer.rule) if answer.rule else None for answer in reply.answers]
-    except RuleError as error:
-        raise ValueError(f"a rule is not a valid expression: {error}") from error
-    used = {name for rule in rules if rule is not None for name in leaves(rule)}
-    if unknown := sorted(used - listed.keys()):
-        raise ValueError(f"a rule uses {', '.join(unknown)}, which is not among the conditions")
-    if unused := sorted(listed.keys() - used):
+    rules = [_parsed(answer.rule, listed.keys()) if answer.rule else None for answer in reply.answers]
+    if unused := sorted(listed.keys() - {name for rule in rules if rule for name in leaves(rule)}):
         raise ValueError(f"no rule uses {', '.join(unused)}")
-    if is_yes_no(question):
-        for answer in reply.answers:
-            answer.text = answer.text.lower().strip(" .")
-        if [answer.text for answer in reply.answers] not in ([], ["yes"], ["no"]):
+    for answer in reply.answers:
+        (answer.text,) = checked_answers([answer.text], Inquiry(question)) or [""]
+        if answer.text in OPPOSITE and len(reply.answers) > 1:
             raise ValueError('a yes/no question takes one answer, "yes" or "no"')
     passages = {}
     for name, condition in listed.items():
@@ -41,13 +48,11 @@ def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) ->
         passages[name] = passage
     ids = number_conditions(rules, passages)
     return Rulebook(
-        summary=reply.summary,
+        summary=reply.summary or "",
+        question_has_facts=reply.question_has_facts,
+        definitions={new: listed[old].see for old, new in ids.items()},
         answers=[
-            Answer(
-                text=answer.text,
-                rule=None if rule is None else write(map_leaves(rule, ids.__getitem__)),
-                quote=_source(answer, units),
-            )
+            _answer(answer, write(map_leaves(rule, ids.__getitem__)) if rule else None, units, question)
             for answer, rule in zip(reply.answers, rules, strict=True)
         ],
         conditions=[
@@ -59,42 +64,104 @@ def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) ->
     )
 
 
-def _source(answer: RuledAnswer, units: Sequence[Unit]) -> Quote | None:
-    if answer.text in ("yes", "no"):
-        return next((unit.quote() for unit in units if unit.id == answer.unit), None)
-    if passage := locate(answer.text, units, answer.unit):
-        return passage.quote()
-    if answer.rule:
+def _parsed(text: str, ids: Collection[str]) -> Rule[str]:
+    try:
+        rule = parse(text)
+    except RuleError as error:
+        raise ValueError(f"a rule is not a valid expression: {error}") from error
+    if unknown := sorted(set(leaves(rule)) - set(ids)):
+        raise ValueError(f"a rule uses {', '.join(unknown)}, which is not among the conditions")
+    return rule
+
+
+def _answer(answer: RuledAnswer, rule: str | None, units: Sequence[Unit], question: str) -> Answer:
+    """A yes, a no or one of the question's options stands on the cited unit, and any other on its words."""
+    passage = None if answer.text in OPPOSITE else locate(answer.text, units, answer.unit)
+    if not (passage or answer.text in OPPOSITE or find_words(answer.text, question)):
         raise ValueError(f"the answer {answer.text!r} is not a span of the document")
-    return None
+    cited = next((unit.quote() for unit in units if unit.id == answer.unit), None)
+    if not (passage or cited or rule):
+        raise ValueError(f'the answer {answer.text!r} needs the "unit" that gives it')
+    if answer.hedge and not locate(answer.hedge, units):
+        raise ValueError('"hedge" is not in the document, letter for letter')
+    return Answer(
+        text=answer.text, rule=rule, quote=passage.quote() if passage else cited, hedge=answer.hedge
+    )
 
 
-def checked_finding(reply: Verified, condition: Condition, inquiry: Inquiry) -> Finding:
-    if reply.verdict == "not_mentioned" and not reply.figure:
-        return Finding()
-    said = f"{inquiry.scenario}\n{inquiry.question}"
-    span = find_words(reply.because or reply.figure or "", said)
-    if span is None:
-        if reply.verdict == "not_mentioned":
-            return Finding()
-        raise ValueError('"because" must be the person\'s own words, letter for letter')
-    because, verdict = said[slice(*span)], reply.verdict
-    if verdict == "satisfied" and _speaks_of_another(because, condition):
-        return Finding()
-    limits = [each for each in find_quantities(condition.text) if each.bounded]
-    figures = find_quantities(reply.figure) if reply.figure and find_words(reply.figure, said) else ()
-    if len(limits) == len(figures) == 1 and (within := meets(figures[0], limits[0])) is not None:
-        if not within:
-            verdict = "contradicted"
-        elif reply.rest_holds:
-            verdict = "satisfied"
-    return Finding() if verdict == "not_mentioned" else Finding(verdict=verdict, because=because)
+def checked_notes(
+    reply: Verified, inquiry: Inquiry, facts: Sequence[str], conditions: Sequence[Condition]
+) -> Notes:
+    """A condition that the reply leaves out is not mentioned."""
+    by_id, said = {each.id: each for each in conditions}, f"{inquiry.scenario}\n{inquiry.question}"
+    notes = Notes([], {name: Note() for name in by_id})
+    for link in reply.links if isinstance(reply, Linked) else ():
+        if not 0 <= link.fact < len(facts):
+            raise ValueError("a link names a fact that was not given")
+        notes.links.extend(
+            FactLink(facts[link.fact], write(_parsed(each, by_id))) for each in [link.follows] if each
+        )
+    linked = {name for link in notes.links for name in leaves(parse(link.follows or ""))}
+    for each in reply.verdicts:
+        if each.id not in by_id:
+            raise ValueError(f"{each.id} is not among the conditions")
+        if not (span := find_words(each.because or "", said)):
+            if each.verdict == "not_mentioned" or each.id in linked:
+                continue
+            raise ValueError(f'"because" of {each.id} must be the person\'s own words, letter for letter')
+        because = said[slice(*span)]
+        if each.verdict != "satisfied" or not _speaks_of_another(because, by_id[each.id], conditions):
+            notes.by_condition[each.id] = Note(
+                verdict=each.verdict, because=because, comparison=each.comparison
+            )
+    return notes
 
 
-def _speaks_of_another(because: str, condition: Condition) -> bool:
+def _speaks_of_another(because: str, condition: Condition, conditions: Sequence[Condition]) -> bool:
     """A weak model takes the rule's words for one condition as meeting the next one too."""
     told, own = meaning(because), meaning(f"{condition.text} {condition.quote.text}")
-    return len(told) > 1 and not find_quantities(because) and told <= meaning(condition.context) - own
+    is_theirs = any(told <= meaning(other.text) - own for other in conditions)
+    return len(told) > 1 and is_theirs and not find_quantities(because)
+
+
+def compared(note: Note, condition: Condition, inquiry: Inquiry) -> Finding:
+    """Code says whether the figures are within the limit. The model has said what follows either way."""
+    verdict, said = note.verdict, f"{inquiry.scenario}\n{inquiry.question}"
+    if sums := note.comparison:
+        stated = all(find_words(each, said) for each in sums.figures)
+        is_real = stated and find_words(sums.limit, f"{condition.text}\n{condition.context}")
+        if is_real and (within := _is_within(sums)) is not None:
+            verdict = sums.if_within if within else sums.if_outside
+    return Finding() if verdict == "not_mentioned" else Finding(verdict=verdict, because=note.because)
+
+
+def _is_within(sums: Comparison) -> bool | None:
+    *figures, limits = (find_quantities(each) for each in (*sums.figures, sums.limit))
+    if not figures or any(len(each) != 1 for each in (*figures, limits)) or not limits[0].bounded:
+        return None
+    parts = [each[0] for each in figures]
+    if len(parts) > 1 and not sums.combine:
+        return None
+    figure = parts[0] if len(parts) == 1 else (total if sums.combine == "sum" else difference)(parts)
+    return meets(figure, limits[0]) if figure else None
+
+
+def checked_reading(reply: Answering, inquiry: Inquiry, units: Sequence[Unit]) -> Reading:
+    reading = Reading(
+        checked_answers(reply.answers, inquiry),
+        [Citation(each.quote, each.unit) for each in reply.evidence],
+        getattr(reply, "reasoning", None) or getattr(reply, "explanation", None),
+    )
+    for each in reply.open_conditions if inquiry.task == "qa" else ():
+        # Dropping one would turn "it depends" into a plain answer.
+        if not passages_of(cited := Citation(each.quote, each.unit), units):
+            raise ValueError(
+                f"the open condition {each.quote[:60]!r} is not in the context, letter for letter"
+            )
+        own = [text for text in reading.answers if plain(text) == plain(each.answer)]
+        for text in own or reading.answers:
+            reading.open_conditions.setdefault(text, []).append(cited)
+    return reading
 
 
 def worked_out(calculation: Calculation | None, context: Sequence[Passage]) -> str | None:

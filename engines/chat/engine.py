@@ -1,63 +1,68 @@
 """The engine for any LangChain chat model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from typing import Any, Self
+from dataclasses import replace
+from typing import Self
 
-from langchain_core.language_models import BaseChatModel
-
-from onlyif.core.questions import is_yes_no
-from onlyif.core.quoting import Passage
-from onlyif.core.result import Answer, Condition
+from onlyif.core.answers import Answer, Condition
+from onlyif.core.lru_cache import LruCache
+from onlyif.core.quoting import Passage, plain
 from onlyif.core.units import Unit, outline
 from onlyif.engines.chat import replies
 from onlyif.engines.chat.caller import Caller
-from onlyif.engines.chat.checks import checked_finding, checked_rulebook, worked_out
-from onlyif.engines.chat.shortcuts import plain_finding
-from onlyif.engines.closed_answers import checked_answers, closed_answers
-from onlyif.engines.protocol import (
-    Baseline,
-    Citation,
-    Engine,
-    FactLink,
-    Finding,
-    Inquiry,
-    Reading,
-    Rulebook,
-    Variant,
-)
+from onlyif.engines.chat.checks import checked_notes, checked_reading, checked_rulebook, compared, worked_out
+from onlyif.engines.chat.connection import Connection
+from onlyif.engines.chat.providers import ChatModel
+from onlyif.engines.closed_answers import closed_answers
+from onlyif.engines.protocol import Baseline, Engine, Finding, Inquiry, Note, Notes, Reading, Rulebook
+from onlyif.english.questions import is_yes_no
+from onlyif.english.tasks import Variant
 from onlyif.prompts import conditions as chain
 from onlyif.prompts import evidence as e2g
 from onlyif.prompts.editable import DEFAULTS
 from onlyif.prompts.examples import examples
 
 CONTEXT_WORDS = 3000
+CONTENTS_WORDS = 60
 
 
-def _citations(cited: Sequence[replies.Cited]) -> list[Citation]:
-    return [Citation(each.quote, each.unit) for each in cited]
-
-
-def chat_engine(model: BaseChatModel) -> Engine:
-    skills = ChatSkills(model)
-    return Engine(skills, skills, skills, CONTEXT_WORDS, CONTEXT_WORDS)
+def chat_engine(model: ChatModel, without_temperature: Callable[[], ChatModel] | None = None) -> Engine:
+    connection = Connection(model, without_temperature)
+    skills = ChatSkills(connection)
+    return Engine(skills, skills, skills, CONTEXT_WORDS, CONTEXT_WORDS, skills, connection.identity)
 
 
 class ChatSkills:
-    def __init__(self, model: BaseChatModel) -> None:
-        self._ask = Caller(model).ask
+    def __init__(self, connection: Connection) -> None:
+        self._ask, self._identity = Caller(connection).ask, connection.identity
         self._prompts = DEFAULTS
+        self._gaps: LruCache[tuple[str, ...], str | None] = LruCache(256)
 
     def with_prompts(self, prompts: Mapping[str, str]) -> Self:
         edited = copy(self)
         edited._prompts = {**DEFAULTS, **prompts}
         return edited
 
+    def restate(self, units: Sequence[Unit], inquiry: Inquiry) -> str | None:
+        titles = [unit.text for unit in units if unit.kind == "heading"] or [units[0].text]
+        contents = " ".join("; ".join(dict.fromkeys(titles)).split()[:CONTENTS_WORDS])
+        # Asked without the person, so that for most questions only the first to ask pays for it.
+        given = {"document": contents, "question": inquiry.question}
+        lacks = self._gaps.get(
+            (self._identity(), contents, plain(inquiry.question)),
+            lambda: self._ask(chain.FIND_GAP, given, replies.Gap, lambda reply: reply.lacks),
+        )
+        if not lacks:
+            return None
+        given = {"question": inquiry.question, "lacks": lacks, "situation": inquiry.scenario}
+        return self._ask(chain.RESTATE, given, replies.Restated, lambda reply: reply.question or None)
+
     def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook:
         given = {
             "document": outline(units, numbered=True),
             "question": question,
-            "candidates": [candidate.text for candidate in candidates],
+            "some answers": [each.text for each in candidates if each.text != "yes"],
         }
         return self._ask(
             self._prompts["identify_prompt"],
@@ -67,43 +72,35 @@ class ChatSkills:
             examples("identify"),
         )
 
-    def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
-        keys, texts = sorted(facts), {each.id: each.text for each in conditions}
-
-        def accept(reply: replies.Linked) -> list[FactLink]:
-            if any(link.condition not in texts or not 0 <= link.fact < len(keys) for link in reply.links):
-                raise ValueError("a link names a fact or a condition that was not given")
-            return [FactLink(keys[link.fact], link.condition, link.holds) for link in reply.links]
-
+    def read_person(
+        self,
+        inquiry: Inquiry,
+        facts: Mapping[str, bool],
+        conditions: Sequence[Condition],
+        to_verify: Sequence[Condition],
+    ) -> Notes:
+        shown = conditions if facts else to_verify
         given = {
-            "conditions": texts,
-            "facts": [{"fact": n, "text": key, "is": facts[key]} for n, key in enumerate(keys)],
-        }
-        return self._ask(self._prompts["link_facts_prompt"], given, replies.Linked, accept)
-
-    def verify(self, condition: Condition, inquiry: Inquiry) -> Finding:
-        if finding := plain_finding(condition, inquiry):
-            return finding
-        given = {
-            "context": condition.context,
-            "condition": condition.text,
+            "context": "\n".join(dict.fromkeys(line for each in shown for line in each.context.splitlines())),
+            "conditions": {each.id: each.text for each in shown},
             "question": inquiry.question,
+            "they were asked": inquiry.in_reply_to,
             "situation": inquiry.scenario,
+            "facts": [{"fact": n, "text": text, "is": facts[text]} for n, text in enumerate(facts)],
         }
+        prompts = [self._prompts["verify_prompt"], *[self._prompts["link_facts_prompt"]] * bool(facts)]
         return self._ask(
-            self._prompts["verify_prompt"],
+            "\n\n".join(prompts),
             given,
-            replies.Verified,
-            lambda reply: checked_finding(reply, condition, inquiry),
-            examples("verify"),
+            replies.Linked if facts else replies.Verified,
+            lambda reply: checked_notes(reply, inquiry, list(facts), shown),
         )
 
-    def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
-        def accept(reply: replies.Generated) -> Reading:
-            return Reading(
-                checked_answers(reply.answers, inquiry), _citations(reply.evidence), reply.reasoning
-            )
+    def verify(self, condition: Condition, inquiry: Inquiry, note: Note | None = None) -> Finding:
+        note = note or self.read_person(inquiry, {}, [condition], [condition]).by_condition[condition.id]
+        return compared(note, condition, inquiry)
 
+    def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
         given = {
             "document": outline(units, numbered=True),
             "question": inquiry.question,
@@ -114,7 +111,7 @@ class ChatSkills:
             self._prompts["generate_prompt"],
             given,
             replies.Generated,
-            accept,
+            lambda reply: checked_reading(reply, inquiry, units),
             examples("generate"),
             closed_answers(inquiry).values(),
         )
@@ -124,50 +121,53 @@ class ChatSkills:
         return self._ask(chain.INTERPRET, given, replies.Interpreted, lambda reply: reply.value)
 
     def e_step(self, units: Sequence[Unit], inquiry: Inquiry, variant: Variant) -> Reading:
-        whole = [Passage(unit, 0, len(unit.text)) for unit in units]
-        return self._explained(self._prompts["e_step_prompt"], _titled(whole), whole, inquiry, variant)
+        return self._step("e_step_prompt", _whole(units), inquiry, variant)
 
     def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
-        if isinstance(context, str):
-            return self._explained(self._prompts["g_step_prompt"], context, [], inquiry, variant)
-        return self._explained(self._prompts["g_step_prompt"], _titled(context), context, inquiry, variant)
+        return self._step("g_step_prompt", context, inquiry, variant)
 
-    def _explained(
-        self, step: str, context: str, passages: Sequence[Passage], inquiry: Inquiry, variant: Variant
+    def _step(
+        self, prompt: str, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant
     ) -> Reading:
-        def accept(reply: Any) -> Reading:
-            computed = (
-                worked_out(reply.calculation, passages)
-                if isinstance(reply, replies.Worked) and inquiry.task == "qa"
-                else None
-            )
-            answers = (
-                [computed]
-                if computed and not is_yes_no(inquiry.question)
-                else checked_answers(reply.answers, inquiry)
-            )
-            return Reading(answers, _citations(reply.evidence), reply.explanation)
-
-        instruction = f"{e2g.TASKS[inquiry.task]}\n{e2g.VARIANTS[variant]}\n{step}"
-        given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
         shape = replies.Worked if variant == "pro" else replies.Explained
-        return self._ask(instruction, given, shape, accept, choices=closed_answers(inquiry).values())
+        return self._answer(f"{e2g.VARIANTS[variant]}\n{self._prompts[prompt]}", context, inquiry, shape)
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading:
-        def accept(reply: Any) -> Reading:
-            reasoning = reply.reasoning if isinstance(reply, replies.Reasoned) else None
-            return Reading(
-                checked_answers(reply.answers, inquiry),
-                _citations(reply.evidence),
-                reasoning,
-                _citations(reply.open_conditions),
-            )
+        shape = replies.Direct if method == "direct" else replies.Generated
+        return self._answer(e2g.BASELINES[method], _whole(units), inquiry, shape)
 
-        instruction = f"{e2g.TASKS[inquiry.task]}\n{e2g.BASELINES[method]}"
-        context = _titled([Passage(unit, 0, len(unit.text)) for unit in units])
-        given = {"context": context, "situation": inquiry.scenario, "question": inquiry.question}
-        shape = replies.Direct if method == "direct" else replies.Reasoned
+    def _answer(
+        self,
+        instruction: str,
+        context: Sequence[Passage] | str,
+        inquiry: Inquiry,
+        shape: type[replies.Answering],
+    ) -> Reading:
+        passages = [] if isinstance(context, str) else context
+
+        def accept(reply: replies.Answering) -> Reading:
+            may_compute = inquiry.task == "qa" and not is_yes_no(inquiry.question)
+            computed = (
+                isinstance(reply, replies.Worked) and may_compute and worked_out(reply.calculation, passages)
+            )
+            reply.answers = [computed] if computed else reply.answers
+            reply.open_conditions = reply.open_conditions if passages else []
+            reading = checked_reading(
+                reply, inquiry, list({each.unit.id: each.unit for each in passages}.values())
+            )
+            return replace(reading, is_computed=bool(computed))
+
+        given = {
+            "context": context if isinstance(context, str) else _titled(context),
+            "situation": inquiry.scenario,
+            "question": inquiry.question,
+        }
+        instruction = f"{e2g.TASKS[inquiry.task]}\n{instruction}"
         return self._ask(instruction, given, shape, accept, choices=closed_answers(inquiry).values())
+
+
+def _whole(units: Sequence[Unit]) -> list[Passage]:
+    return [Passage(unit, 0, len(unit.text)) for unit in units]
 
 
 def _titled(passages: Sequence[Passage]) -> str:

@@ -5,8 +5,9 @@ Reasoning comes first in each, so that it is written before the verdict.
 
 from pydantic import BaseModel, ConfigDict
 
+from onlyif.core.answers import Verdict
 from onlyif.core.arithmetic import Operation
-from onlyif.core.result import Verdict
+from onlyif.engines.protocol import Comparison
 
 
 class Reply(BaseModel):
@@ -18,42 +19,60 @@ class Cited(Reply):
     quote: str
 
 
+class OpenCondition(Cited):
+    answer: str
+
+
+class Gap(Reply):
+    lacks: str | None
+
+
+class Restated(Reply):
+    question: str | None
+
+
 class ListedCondition(Reply):
     id: str
     unit: int
     quote: str
     text: str
     question: str
+    see: list[int] = []
 
 
 class RuledAnswer(Reply):
     text: str
     unit: int | None = None
     rule: str | None = None
+    hedge: str | None = None
 
 
 class Identified(Reply):
     conditions: list[ListedCondition]
     answers: list[RuledAnswer]
-    summary: str = ""
+    question_has_facts: bool = False
+    only_facts: bool = False
+    summary: str | None = None
+
+
+class Judged(Reply):
+    id: str
+    because: str | None = None
+    verdict: Verdict
+    comparison: Comparison | None = None
 
 
 class Verified(Reply):
     reasoning: str
-    because: str | None = None
-    figure: str | None = None
-    rest_holds: bool | None = None
-    verdict: Verdict
+    verdicts: list[Judged]
 
 
 class Link(Reply):
     fact: int
-    condition: str
-    holds: bool
+    follows: str | None
 
 
-class Linked(Reply):
-    reasoning: str
+class Linked(Verified):
     links: list[Link]
 
 
@@ -64,14 +83,16 @@ class Interpreted(Reply):
 
 class Generated(Reply):
     reasoning: str
-    evidence: list[Cited]
+    evidence: list[Cited] = []
     answers: list[str]
+    open_conditions: list[OpenCondition] = []
 
 
 class Explained(Reply):
     evidence: list[Cited]
     explanation: str
     answers: list[str]
+    open_conditions: list[OpenCondition] = []
 
 
 class Calculation(Reply):
@@ -80,21 +101,14 @@ class Calculation(Reply):
     labels: list[str] = []
 
 
-class Worked(Reply):
-    evidence: list[Cited]
-    explanation: str
+class Worked(Explained):
     calculation: Calculation | None = None
-    answers: list[str]
 
 
 class Direct(Reply):
     answers: list[str]
     evidence: list[Cited] = []
-    open_conditions: list[Cited] = []
+    open_conditions: list[OpenCondition] = []
 
 
-class Reasoned(Reply):
-    reasoning: str
-    answers: list[str]
-    evidence: list[Cited] = []
-    open_conditions: list[Cited] = []
+Answering = Direct | Explained | Generated

@@ -3,33 +3,35 @@
 import re
 from collections.abc import Callable, Sequence
 
+from onlyif.core.answers import Condition
 from onlyif.core.errors import InputError
 from onlyif.core.figures import find_quantities
-from onlyif.core.questions import asking_sentence, is_yes_no, split_options, wanted_kinds
 from onlyif.core.quoting import Passage, find_words, sentences_of
-from onlyif.core.result import Condition
 from onlyif.core.units import Unit
-from onlyif.engines.local.answering import is_supported, read_answer, reason_then_answer
+from onlyif.engines.grounding import is_supported
+from onlyif.engines.local.answering import read_answer, reason_then_answer
 from onlyif.engines.local.baselines import ask_directly
-from onlyif.engines.local.models.t5 import Reader, load_reader
+from onlyif.engines.local.models.t5 import T5, load_t5
 from onlyif.engines.local.selection import as_context, select_evidence
-from onlyif.engines.protocol import Baseline, Citation, Inquiry, Reading, Variant
+from onlyif.engines.protocol import Baseline, Citation, Inquiry, Reading
+from onlyif.english.questions import asking_sentence, is_yes_no, split_options, wanted_kinds
+from onlyif.english.tasks import Variant
 from onlyif.prompts import local as prompts
 from onlyif.retrievers.embeddings import similarity
 from onlyif.retrievers.lexical import meaning
 
 DOUBTFUL = 0.0
-"""Below this cross-encoder score, the reader is asked whether the evidence answers at all."""
+"""Below this cross-encoder score, the evidence model is asked whether the evidence answers at all."""
 RELATED = 0.3
 
 
 class LocalAnswerer:
-    def __init__(self, reader: Callable[[], str], writer: Callable[[], str | None]) -> None:
-        self._reader_name, self._writer_name = reader, writer
+    def __init__(self, t5: Callable[[], str], writer: Callable[[], str | None]) -> None:
+        self._t5_name, self._writer_name = t5, writer
 
     @property
-    def _reader(self) -> Reader:
-        return load_reader(self._reader_name())
+    def _t5(self) -> T5:
+        return load_t5(self._t5_name())
 
     def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
         known = " ".join(
@@ -42,7 +44,7 @@ class LocalAnswerer:
     def interpret(self, rule: str, conditions: Sequence[Condition]) -> bool | None:
         words = {"satisfied": "true", "contradicted": "false", "not_mentioned": "unknown"}
         prompt = prompts.rule_value(rule, {each.id: words[each.verdict] for each in conditions})
-        shares = self._reader.choose([prompt], prompts.ENTAILMENT_OPTIONS)[0]
+        shares = self._t5.choose([prompt], prompts.ENTAILMENT_OPTIONS)[0]
         return (True, False, None)[shares.index(max(shares))]
 
     def e_step(self, units: Sequence[Unit], inquiry: Inquiry, variant: Variant) -> Reading:
@@ -56,8 +58,8 @@ class LocalAnswerer:
             inquiry.task == "qa" and score < DOUBTFUL and not self._answers(context, units, inquiry)
         ):
             return Reading([])
-        reading = read_answer(self._reader, context, inquiry, compute=variant == "pro")
-        is_span = inquiry.task == "qa" and not is_yes_no(inquiry.question) and reading.explanation is None
+        reading = read_answer(self._t5, context, inquiry, compute=variant == "pro")
+        is_span = inquiry.task == "qa" and not is_yes_no(inquiry.question) and not reading.is_computed
         if not is_span or all(
             is_supported(answer, context) or answer in ("yes", "no") for answer in reading.answers
         ):
@@ -74,17 +76,12 @@ class LocalAnswerer:
             return any(each.kind in kinds for each in find_quantities(context)) or bool(
                 re.search(r"\b(?:free|\d+)\b", context)
             )
-        reply = self._reader.write([prompts.answer_or_abstain(context, question)], 4)[0]
+        reply = self._t5.write([prompts.answer_or_abstain(context, question)], 4)[0]
         return not (reply.text.startswith(prompts.UNANSWERABLE[:5]) and reply.confidence > 0.9)
 
     def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
         text = context if isinstance(context, str) else as_context(context)
-        reading = read_answer(self._reader, text, inquiry, compute=variant == "pro")
-        if inquiry.task == "qa" and reading.explanation is None:
-            reading.answers = [
-                each for each in reading.answers if each in ("yes", "no") or is_supported(each, text)
-            ]
-        return reading
+        return read_answer(self._t5, text, inquiry, compute=variant == "pro")
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading:
         if method not in ("direct", "cot"):
@@ -96,7 +93,7 @@ class LocalAnswerer:
             reading = ask_directly(model, units, inquiry, reasons=method == "cot")
         else:
             read = read_answer if method == "direct" else reason_then_answer
-            reading = read(self._reader, as_context(passages), inquiry)
+            reading = read(self._t5, as_context(passages), inquiry)
         holding = (each for each in passages for answer in reading.answers if find_words(answer, each.text))
         reading.citations = [Citation(each.text, each.unit.id) for each in list(holding)[:1]]
         return reading

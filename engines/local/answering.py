@@ -3,49 +3,47 @@
 import re
 
 from onlyif.core.figures import find_quantities
-from onlyif.core.questions import is_yes_no, split_options, wanted_kinds
 from onlyif.core.quoting import find_words
 from onlyif.core.sentences import sentences
+from onlyif.engines.grounding import is_supported
 from onlyif.engines.local.calculation import calculate
-from onlyif.engines.local.models.t5 import Reader
+from onlyif.engines.local.models.t5 import T5
 from onlyif.engines.protocol import Inquiry, Reading
+from onlyif.english.questions import is_yes_no, split_options, wanted_kinds
 from onlyif.prompts import local as prompts
 from onlyif.retrievers import ranker
-from onlyif.retrievers.lexical import terms
 
 SCENARIO_WORDS = 120
 MAX_FIGURES = 8
 SHORTEST_PROSE = 5
 
 
-def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool = False) -> Reading:
+def read_answer(t5: T5, context: str, inquiry: Inquiry, *, compute: bool = False) -> Reading:
     scenario = " ".join(inquiry.scenario.split()[:SCENARIO_WORDS])
     question = f"{scenario} {inquiry.question}".strip()
     if inquiry.task == "multiple_choice":
         asked, options = split_options(question)
-        shares = reader.choose([prompts.lettered_choice(context, asked, options)], list(options))[0]
+        shares = t5.choose([prompts.lettered_choice(context, asked, options)], list(options))[0]
         return Reading([list(options)[shares.index(max(shares))]])
     if inquiry.task == "fact_verification":
-        yes, no, _ = reader.choose(
-            [prompts.entailment(context, inquiry.question)], prompts.ENTAILMENT_OPTIONS
-        )[0]
+        yes, no, _ = t5.choose([prompts.entailment(context, inquiry.question)], prompts.ENTAILMENT_OPTIONS)[0]
         return Reading(["SUPPORTS" if yes > no else "REFUTES"])
     if inquiry.task in ("dialogue", "long_form"):
         prompt = prompts.next_turn if inquiry.task == "dialogue" else prompts.long_answer
-        text = reader.write([prompt(context, question)], 96)[0].text
-        # The reader often gives a word or two, where the evidence says more.
+        text = t5.write([prompt(context, question)], 96)[0].text
+        # The evidence model often gives a word or two, where the evidence says more.
         return Reading(
             [text if len(text.split()) >= SHORTEST_PROSE else _nearest_sentence(context, question)]
         )
     if is_yes_no(inquiry.question):
-        yes, no = reader.choose([prompts.yes_or_no(context, question)], ("yes", "no"))[0]
+        yes, no = t5.choose([prompts.yes_or_no(context, question)], ("yes", "no"))[0]
         return Reading(["yes" if yes > no else "no"])
 
     def look_up(questions: list[str]) -> list[str]:
-        return [text for text, _ in reader.write([prompts.short_answer(context, each) for each in questions])]
+        return [text for text, _ in t5.write([prompts.short_answer(context, each) for each in questions])]
 
     if compute and (worked := calculate(inquiry.question, context, look_up)):
-        return Reading([worked[0]], explanation=worked[1])
+        return Reading([worked[0]], explanation=worked[1], is_computed=True)
     answer = _as_written(look_up([inquiry.question])[0], context)
     asks_when = re.match(r"(?i)when (?:was|did|were)\b|.*\b(?:what|which) (?:date|year)\b", inquiry.question)
     kinds = {"date"} if asks_when else wanted_kinds(inquiry.question)
@@ -54,9 +52,7 @@ def read_answer(reader: Reader, context: str, inquiry: Inquiry, *, compute: bool
     )
     # It made a figure up, or gave no date for "when", so it must pick from those that are there.
     if figures and (not is_supported(answer, context) or (asks_when and not re.search("[0-9]", answer))):
-        likelihoods = reader.likelihoods(
-            prompts.short_answer(context, inquiry.question), figures[:MAX_FIGURES]
-        )
+        likelihoods = t5.likelihoods(prompts.short_answer(context, inquiry.question), figures[:MAX_FIGURES])
         answer = figures[likelihoods.index(max(likelihoods))]
     return Reading([answer] if answer else [])
 
@@ -67,23 +63,16 @@ def _nearest_sentence(context: str, question: str) -> str:
     return options[scores.index(max(scores))]
 
 
-def is_supported(answer: str, context: str) -> bool:
-    """Whether the answer is made of the context's own words, and every figure in it is there."""
-    wanted, present = terms(answer), set(terms(context))
-    absent = [each for each in wanted if each not in present]
-    return len(absent) * 2 < max(len(wanted), 1) and not any(each[0].isdigit() for each in absent)
-
-
-def reason_then_answer(reader: Reader, context: str, inquiry: Inquiry) -> Reading:
+def reason_then_answer(t5: T5, context: str, inquiry: Inquiry) -> Reading:
     question = f"{inquiry.scenario} {inquiry.question}".strip()
-    reasoning = reader.write([prompts.reasoning(context, question)], 96)[0].text
+    reasoning = t5.write([prompts.reasoning(context, question)], 96)[0].text
     steps = " ".join(step for step in sentences(reasoning) if not re.search(r"(?i)\banswer\b", step))
-    reading = read_answer(reader, f"{context}\n{steps}", inquiry)
+    reading = read_answer(t5, f"{context}\n{steps}", inquiry)
     return Reading(reading.answers, explanation=reasoning)
 
 
 def _as_written(answer: str, context: str) -> str:
-    """The context's own spelling: the reader drops characters that its vocabulary lacks."""
+    """The context's own spelling: the evidence model drops characters that its vocabulary lacks."""
     if not answer:
         return answer
     if span := find_words(answer, context):

@@ -37,4 +37,5 @@ def ask_directly(model: str, units: Sequence[Unit], inquiry: Inquiry, *, reasons
     answer, *lines = "".join(each.text for each in pieces).split("\n")
     answer = choices.get(answer.lower(), answer.strip(" ."))
     unknown = [Citation(line[len(prompts.UNKNOWN) :].strip()) for line in lines if line]
-    return Reading([] if answer.lower() in ("", prompts.NONE) else [answer], [], reasoning, unknown)
+    answers = [] if answer.lower() in ("", prompts.NONE) else [answer]
+    return Reading(answers, [], reasoning, dict.fromkeys(answers, unknown))

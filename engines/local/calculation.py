@@ -1,4 +1,4 @@
-"""The Pro path: splits a question into look-ups for the reader, and leaves the arithmetic to code."""
+"""The Pro path: splits a question into look-ups for the evidence model, and leaves the arithmetic to code."""
 
 import re
 from collections.abc import Callable

@@ -10,7 +10,7 @@ from onlyif.engines.local.drafts import Draft
 from onlyif.engines.local.models.decoder import Piece
 from onlyif.engines.local.notation import Written
 from onlyif.engines.local.structure import has_if
-from onlyif.engines.phrasing import affirmative
+from onlyif.english.phrasing import affirmative
 
 SURE = 0.25
 SURE_OF_NONE = 0.8

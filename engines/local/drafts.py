@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from onlyif.core.answers import Answer, Condition
 from onlyif.core.quoting import Passage
-from onlyif.core.result import Answer, Condition
 from onlyif.core.rules import Rule, join, leaves, map_leaves, write
 from onlyif.engines.numbering import number_conditions
-from onlyif.engines.phrasing import as_question, as_sentence
 from onlyif.engines.protocol import Rulebook
+from onlyif.english.phrasing import as_question, as_sentence
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from onlyif.engines.local.answerer import LocalAnswerer
 from onlyif.engines.local.judge import LocalJudge
-from onlyif.engines.local.models.defaults import READER, WRITER
+from onlyif.engines.local.models.defaults import EVIDENCE_MODEL, WRITER
 from onlyif.engines.local.rule_writer import LocalRuleWriter
 from onlyif.engines.protocol import Engine
 from onlyif.retrievers.lexical import STOP_WORDS
@@ -25,8 +25,8 @@ class Named:
             return False
         return bool(json.loads(fetch(self._name, "config.json").read_bytes()).get("model_type") == "t5")
 
-    def reader(self) -> str:
-        return self._name if self._is_t5 else READER
+    def t5(self) -> str:
+        return self._name if self._is_t5 else EVIDENCE_MODEL
 
     def writer(self) -> str | None:
         return None if self._name == "small" or self._is_t5 else self._name
@@ -37,10 +37,9 @@ def local_engine(name: str) -> Engine:
     return Engine(
         LocalRuleWriter(named.writer),
         LocalJudge(),
-        LocalAnswerer(named.reader, named.writer),
+        LocalAnswerer(named.t5, named.writer),
         context_words=1500,
         retrieved_words=900,
-        rules_first=True,
         limits=_only_english,
     )
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from onlyif.core.answers import Condition
 from onlyif.core.figures import find_quantities
 from onlyif.core.numbers import number_value
 from onlyif.core.quantities import Quantity, comparable, meets
-from onlyif.core.result import Condition
 from onlyif.core.sentences import Span, sentence_spans, trim
 from onlyif.engines.local.models.deberta import Entailment, load_deberta
-from onlyif.engines.protocol import FactLink, Finding, Inquiry
+from onlyif.engines.protocol import FactLink, Finding, Inquiry, Note, Notes
 from onlyif.retrievers.embeddings import similarity
 from onlyif.retrievers.lexical import meaning, terms
 
@@ -29,7 +29,7 @@ class Decision(NamedTuple):
 
 
 class LocalJudge:
-    def verify(self, condition: Condition, inquiry: Inquiry) -> Finding:
+    def verify(self, condition: Condition, inquiry: Inquiry, note: Note | None = None) -> Finding:
         findings = {}
         for part in _windows(inquiry.scenario):
             opening = f"{inquiry.in_reply_to} ".lstrip()
@@ -39,20 +39,37 @@ class LocalJudge:
                 findings[holds] = _whole_clauses(text, words, len(opening), len(opening + part))
         if len(findings) != 1:
             return Finding()
-        holds, because = findings.popitem()
-        return Finding(verdict="satisfied" if holds else "contradicted", because=because)
+        return Finding.of(*findings.popitem())
 
-    def link_facts(self, facts: Mapping[str, bool], conditions: Sequence[Condition]) -> list[FactLink]:
-        said = {fact: f"{fact} {'Yes' if facts[fact] else 'No'}" for fact in sorted(facts)}
+    def read_person(
+        self,
+        inquiry: Inquiry,
+        facts: Mapping[str, bool],
+        conditions: Sequence[Condition],
+        to_verify: Sequence[Condition],
+    ) -> Notes:
         denied = meaning(" ".join(fact for fact in facts if not facts[fact]))
-        links = []
-        for fact, text in said.items():
-            for condition in _nearest(fact, conditions):
-                holds, _, bears = decide(text, condition.text, reply=facts[fact])
-                if holds is False and not facts[fact] and not _rules_out_all(denied, condition.text):
-                    holds = None
-                links += [FactLink(fact, condition.id, holds)] * bears
-        return links
+        links = (_links(fact, facts[fact], _nearest(fact, conditions), denied) for fact in facts)
+        return Notes([link for each in links for link in each], {})
+
+
+def _links(fact: str, value: bool, conditions: Sequence[Condition], denied: set[str]) -> list[FactLink]:
+    def said(reply: bool, condition: Condition) -> Decision:
+        return decide(f"{fact} {'Yes' if reply else 'No'}", condition.text, reply=reply)
+
+    links, left_open = [], []
+    for condition in conditions:
+        holds, _, bears = said(value, condition)
+        if holds is False and not value and not _rules_out_all(denied, condition.text):
+            holds = None
+        links += [FactLink(fact, None if holds is None else "not " * (not holds) + condition.id)] * bears
+        left_open += [condition] * (holds is None)
+    # "A or B? Yes" and "A and B? No" settle neither. The other reply shows which conditions are meant.
+    if joints := fact.count(" or " if value else " and "):
+        meant = [each.id for each in left_open if said(not value, each).holds is (not value)]
+        if len(meant) > joints:
+            links.append(FactLink(fact, " or ".join("not " * (not value) + each for each in meant)))
+    return links
 
 
 def _rules_out_all(denied: set[str], condition: str) -> bool:

@@ -7,9 +7,11 @@ A answer <= c1 and not c2          A answer <= always
 import re
 from dataclasses import dataclass, field
 
-from onlyif.core.questions import is_yes_no, plain
-from onlyif.core.quoting import find_words, folded
+from onlyif.core.quoting import find_words, folded, plain
 from onlyif.core.rules import Rule, RuleError, leaves, parse
+from onlyif.engines.closed_answers import closed_answers
+from onlyif.engines.protocol import Inquiry
+from onlyif.english.questions import is_yes_no
 
 MAX_CONDITIONS = 14
 MAX_ANSWER_WORDS = 15
@@ -27,7 +29,8 @@ class Written:
 
 class Notation:
     def __init__(self, passage: str, question: str) -> None:
-        self._passage, self._is_yes_no = passage, is_yes_no(question)
+        self._passage, self._closed = passage, ("yes", "no") * is_yes_no(question)
+        self._takes_spans = not closed_answers(Inquiry(question))  # both, for a question with an "or"
         self._folded = folded(passage)
         self._figures = set(_DIGITS.findall(f"{passage} {question}"))
 
@@ -72,7 +75,7 @@ class Notation:
     def _next_kinds(self, written: Written) -> list[str]:
         count = len(written.conditions)
         if written.answers or written.is_none:
-            return [] if written.is_none or self._is_yes_no else ["A"]
+            return [] if written.is_none or written.answers[0][0] in self._closed else ["A"]
         if written.support or count == MAX_CONDITIONS:
             return ["A"]
         return [f"c{count + 1}", "A"] if count else ["c1", "E", "none"]
@@ -96,21 +99,23 @@ class Notation:
         if not self._is_answer(answer):
             raise RuleError(f"{answer} is no answer")
         rule = None if logic == "always" else parse(logic)
-        if rule is None and written.conditions and self._is_yes_no:
+        if rule is None and written.conditions and answer in self._closed:
             raise RuleError("the conditions are not used")
         if (answer, rule) in written.answers or (rule and not set(leaves(rule)) <= written.conditions.keys()):
             raise RuleError("an answer is repeated, or names an unknown condition")
         return answer, rule
 
     def _is_answer(self, words: str) -> bool:
-        if self._is_yes_no:
-            return words in ("yes", "no")
+        if words in self._closed or not self._takes_spans:
+            return words in self._closed
         return len(words.split()) <= MAX_ANSWER_WORDS and bool(find_words(words, self._passage))
 
     def _may_open_answer(self, words: str, arrow: str, logic: str, written: Written) -> bool:
         if not arrow:
-            if self._is_yes_no:
-                return "yes <=".startswith(words) or "no <=".startswith(words)
+            if (
+                is_closed := any(f"{each} <=".startswith(words) for each in self._closed)
+            ) or not self._takes_spans:
+                return is_closed
             is_inside = folded(words) in self._folded and len(words.split()) <= MAX_ANSWER_WORDS
             return is_inside or self._is_answer(re.sub(r" <?$", "", words))
         begun = re.findall(r"\w*$", logic)[0]

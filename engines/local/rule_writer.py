@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from onlyif.core.answers import Answer
 from onlyif.core.outcome import OPPOSITE
-from onlyif.core.questions import is_yes_no
 from onlyif.core.quoting import Passage, locate, sentences_of
-from onlyif.core.result import Answer
 from onlyif.core.rules import Rule, RuleError, leaves, map_leaves, negate
 from onlyif.core.units import Unit, outline
 from onlyif.engines.local.doubt import is_sure
@@ -16,8 +15,9 @@ from onlyif.engines.local.notation import Notation, Written
 from onlyif.engines.local.passages import Excerpt, excerpt_for
 from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
-from onlyif.engines.phrasing import affirmative
 from onlyif.engines.protocol import Doubt, Rulebook
+from onlyif.english.phrasing import affirmative
+from onlyif.english.questions import is_yes_no
 from onlyif.prompts import rule_writer as prompts
 
 MAX_TOKENS = 400
@@ -41,7 +41,7 @@ class LocalRuleWriter:
         spelled, is_plain = spelled_out(excerpt, question, only_plain=True)
         if is_plain and spelled and not excerpt.was_cut:
             return as_rulebook(spelled)
-        # The reader's yes or no is little more than a guess, so it is never left to give one.
+        # The evidence model's yes or no is little more than a guess, so it is never left to give one.
         if not is_yes_no(question) and holds_only_facts(excerpt):
             return Rulebook(only_facts=True)
         drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)

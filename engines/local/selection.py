@@ -23,7 +23,7 @@ def in_context(passage: Passage, by_id: dict[int, Unit]) -> str:
 
 
 def as_context(passages: Sequence[Passage]) -> str:
-    """Passages as the reader reads them: each title once, ahead of its sentences."""
+    """Passages as the evidence model reads them: each title once, ahead of its sentences."""
     lines, title = [], None
     for passage in passages:
         unit = passage.unit

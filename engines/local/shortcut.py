@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from onlyif.core.figures import find_quantities
-from onlyif.core.questions import asking_sentence, is_yes_no, wanted_kinds
 from onlyif.core.quoting import sentences_of
 from onlyif.core.rules import join, negate
 from onlyif.core.units import Unit, outline
@@ -13,7 +12,8 @@ from onlyif.engines.local.drafts import Draft
 from onlyif.engines.local.models.deberta import load_deberta
 from onlyif.engines.local.passages import Excerpt
 from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tiers, provisions_in, table_tiers
-from onlyif.engines.phrasing import affirmative
+from onlyif.english.phrasing import affirmative
+from onlyif.english.questions import asking_sentence, is_yes_no, wanted_kinds
 from onlyif.prompts import judge as prompts
 from onlyif.retrievers.expansion import referred_headings
 from onlyif.retrievers.lexical import meaning

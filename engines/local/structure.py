@@ -17,7 +17,7 @@ from onlyif.core.sentences import trim
 from onlyif.core.units import Unit, children_of
 from onlyif.engines.local.drafts import Clause, Draft
 from onlyif.engines.local.models.deberta import load_deberta
-from onlyif.engines.phrasing import affirmative, as_sentence, has_subject, is_verb
+from onlyif.english.phrasing import affirmative, as_sentence, has_subject, is_verb
 from onlyif.prompts import judge as prompts
 
 SURE = 0.85

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-READER = "google/flan-t5-base"
+EVIDENCE_MODEL = "google/flan-t5-base"
 JUDGE = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 WRITER = "HuggingFaceTB/SmolLM3-3B"
 

@@ -39,7 +39,7 @@ def _convert(model: str, folder: Path) -> None:
     convert_flan_t5(model, folder)
 
 
-class Reader:
+class T5:
     def __init__(self, model: str) -> None:
         import ctranslate2
         from tokenizers import Tokenizer
@@ -110,4 +110,4 @@ class Reader:
         return results
 
 
-load_reader = load_once(Reader)
+load_t5 = load_once(T5)

@@ -1,11 +1,13 @@
 """The choices that Evidence to Generate makes from the question alone."""
 
 import re
+from typing import Literal
 
-from onlyif.core.questions import is_well_formed, split_options
-from onlyif.engines.protocol import Task, Variant
-from onlyif.nodes.schemas import GContext
-from onlyif.nodes.state import Json
+from onlyif.english.questions import is_well_formed, split_options
+
+Task = Literal["qa", "multiple_choice", "fact_verification", "dialogue", "long_form"]
+Variant = Literal["base", "pro"]
+GContext = Literal["evidence", "evidence_and_original", "provisional", "adaptive"]
 
 _REASONING = {
     "arithmetic": (
@@ -33,30 +35,37 @@ def infer_task(question: str) -> Task:
         return "multiple_choice"
     if re.match(r"\s*(?:claim|true or false|verify|fact[- ]check)\s*:", question, re.IGNORECASE):
         return "fact_verification"
-    if len(re.findall(r"^\s*[\w ]{1,20}: \S", question, re.MULTILINE)) >= 2 and not re.search(
-        r"(?im)^question:", question
-    ):
+    if _is_dialogue(question):
         return "dialogue"
     return "long_form" if re.match(r"\s*(?:explain|describe|eli5)\b", question, re.IGNORECASE) else "qa"
 
 
-def choose_variant(request: Json) -> tuple[Variant, str]:
-    if request["variant"]:
-        return request["variant"], "chosen by the caller"
-    if request["task"] == "multiple_choice":
+def _is_dialogue(text: str) -> bool:
+    """A form also has labelled lines, but no label twice, and values that are not all sentences."""
+    turns = re.findall(r"(?m)^ *([\w ]{1,20}): (\S.*)", text.lower())
+    speakers = {speaker for speaker, _ in turns}
+    if len(speakers) < 2 or "question" in speakers:
+        return False
+    spoken = [words for _, words in turns if re.search(r"[^\W\d] .*[.?!]\s*$", words)]
+    return len(turns) > len(speakers) or len(spoken) == len([*filter(str.strip, text.splitlines())])
+
+
+def choose_variant(question: str, task: Task, chosen: Variant | None) -> tuple[Variant, str]:
+    if chosen:
+        return chosen, "chosen by the caller"
+    if task == "multiple_choice":
         return "pro", "weighing options takes logical reasoning"
     for kind, pattern in _REASONING.items():
-        if request["task"] == "qa" and re.search(pattern, request["question"], re.IGNORECASE):
+        if task == "qa" and re.search(pattern, question, re.IGNORECASE):
             return "pro", f"the question takes {kind} reasoning"
     return "base", "the answer can be read from the text"
 
 
-def choose_g_context(request: Json) -> GContext:
-    chosen: GContext | None = request["g_context"]
+def choose_g_context(question: str, task: Task, chosen: GContext | None) -> GContext:
     if chosen == "adaptive":
-        return "evidence_and_original" if is_well_formed(request["question"]) else "evidence"
+        return "evidence_and_original" if is_well_formed(question) else "evidence"
     if chosen:
         return chosen
-    if request["task"] == "long_form":
+    if task == "long_form":
         return "provisional"
-    return "evidence_and_original" if re.search(_JOINT, request["question"], re.IGNORECASE) else "evidence"
+    return "evidence_and_original" if re.search(_JOINT, question, re.IGNORECASE) else "evidence"

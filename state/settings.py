@@ -32,14 +32,22 @@ class Settings(BaseModel):
     )
     identify_prompt: str = _prompt("identify_prompt", "identify")
     link_facts_prompt: str = _prompt("link_facts_prompt", "apply_facts")
-    verify_prompt: str = _prompt("verify_prompt", "verify", "weigh_reply")
-    generate_prompt: str = _prompt("generate_prompt", "suggest", "generate")
+    verify_prompt: str = _prompt("verify_prompt", "apply_facts", "note_reply")
+    generate_prompt: str = _prompt("generate_prompt", "generate")
     e_step_prompt: str = _prompt("e_step_prompt", "e_step_base", "e_step_pro")
     g_step_prompt: str = _prompt("g_step_prompt", "g_step")
 
 
-def run_settings() -> dict[str, Any]:
-    """To be kept in the state, because a run's context is lost when it resumes."""
+class KeptSettings(BaseModel):
+    """In the state, because a run's context is lost when it resumes."""
+
+    context_words: int | None
+    max_questions: int
+    prompts: dict[str, str]
+    """Only those that were edited."""
+
+
+def settings_of_this_run() -> KeptSettings:
     context: object = get_runtime().context
     # Inside someone's own graph the context is theirs, and may be anything.
     settings = context if isinstance(context, Settings) else Settings()
@@ -48,8 +56,6 @@ def run_settings() -> dict[str, Any]:
         for name, usual in DEFAULTS.items()
         if (text := getattr(settings, name).strip()) not in ("", usual)
     }
-    return {
-        "context_words": settings.context_words,
-        "max_questions": settings.max_questions,
-        "prompts": edited,
-    }
+    return KeptSettings(
+        context_words=settings.context_words, max_questions=settings.max_questions, prompts=edited
+    )

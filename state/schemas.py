@@ -1,15 +1,14 @@
 """What goes into a graph and what comes out. Nothing here names a file, a model or a host."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, TypeVar
 
+from langgraph.channels import EphemeralValue
 from pydantic import AfterValidator, BaseModel, Field, StrictBool
 
 from onlyif.core.review import ReviewedRule
 from onlyif.core.units import Unit
-from onlyif.engines.protocol import Task, Variant
+from onlyif.english.tasks import GContext, Task, Variant
 from onlyif.readers.text import Format
-
-GContext = Literal["evidence", "evidence_and_original", "provisional", "adaptive"]
 
 MAX_QUESTION = 10_000
 MAX_SCENARIO = 20_000
@@ -21,7 +20,10 @@ def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+T = TypeVar("T")
 Text = Annotated[str, AfterValidator(_encodable)]
+Once = Annotated[T, EphemeralValue]
+"""Lasts one step of a graph, so a second question on a thread cannot inherit it."""
 
 
 class DocumentInput(BaseModel):
@@ -35,25 +37,27 @@ class DocumentInput(BaseModel):
 
 
 class Request(BaseModel):
-    question: Text = Field(description="What to ask of the documents.")
-    scenario: Text = Field(default="", description="The situation of the person asking, in their own words.")
-    facts: dict[Text, StrictBool] | None = Field(
+    question: Once[Text] = Field(description="What to ask of the documents.")
+    scenario: Once[Text] = Field(
+        default="", description="The situation of the person asking, in their own words."
+    )
+    facts: Once[dict[Text, StrictBool] | None] = Field(
         default=None, description="True or false, by free text or a condition's id."
     )
-    rule: ReviewedRule | None = Field(
+    rule: Once[ReviewedRule | None] = Field(
         default=None, description="A reviewed rule, as in a rule file. It takes the place of identification."
     )
-    replies: list[tuple[Text, Text]] = Field(
+    replies: Once[list[tuple[Text, Text]]] = Field(
         default=[],
         max_length=MAX_FACTS,
         description="An interview so far: each question asked, and its reply.",
     )
-    interactive: bool = Field(
+    interactive: Once[bool] = Field(
         default=False, description="Pause to ask for what is missing. Needs a checkpointer."
     )
-    task: Task | None = Field(default=None, description="Inferred where left out.")
-    variant: Variant | None = Field(default=None, description="Forces E2G-base or E2G-Pro.")
-    g_context: GContext | None = Field(
+    task: Once[Task | None] = Field(default=None, description="Inferred where left out.")
+    variant: Once[Variant | None] = Field(default=None, description="Forces E2G-base or E2G-Pro.")
+    g_context: Once[GContext | None] = Field(
         default=None, description="What the G-step reads. Chosen by task where left out."
     )
 

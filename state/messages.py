@@ -5,10 +5,10 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from onlyif.core.questions import is_well_formed
-from onlyif.core.replies import is_unsure
 from onlyif.core.result import Result
 from onlyif.core.sentences import sentences
+from onlyif.english.questions import is_well_formed
+from onlyif.english.replies import is_unsure
 from onlyif.views.message import as_markdown, question_in
 
 GREETING = "What would you like to know? Ask a question, and tell me your situation."

@@ -88,8 +88,3 @@ def wanted_kinds(question: str) -> set[str]:
     """The kinds of quantity that would answer; empty if the question asks for none."""
     found = (kinds for pattern, kinds in _QUANTITIES if re.search(pattern, question, re.IGNORECASE))
     return set(next(found, "").split())
-
-
-def plain(text: str) -> str:
-    """A question or statement in the form in which two spellings of it compare equal."""
-    return " ".join(text.lower().replace("’", "'").strip(" .?\n").split())

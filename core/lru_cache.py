@@ -9,7 +9,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Recent(Generic[K, V]):
+class LruCache(Generic[K, V]):
     def __init__(self, size: int) -> None:
         self._size = size
         self._slots: OrderedDict[K, tuple[threading.Lock, list[V]]] = OrderedDict()

@@ -1,0 +1,1 @@
+"""What code tells from the form of a question or a reply, and how it words a condition."""

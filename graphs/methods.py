@@ -1,0 +1,35 @@
+"""From a method's name to its compiled graph."""
+
+from typing import Any
+
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
+
+from onlyif.core.errors import InputError
+from onlyif.graphs.auto import auto_graph
+from onlyif.graphs.baseline import baseline_graph
+from onlyif.graphs.conditions import conditions_graph
+from onlyif.graphs.evidence import evidence_graph
+from onlyif.state.options import GraphOptions
+from onlyif.state.schemas import MAX_FACTS
+
+Compiled = CompiledStateGraph[Any, Any, Any, Any]
+
+MAX_CONCURRENCY = 16
+STEPS_FOR_A_REPLY = 4
+METHODS = {
+    "auto": auto_graph,
+    "conditions": conditions_graph,
+    "evidence": evidence_graph,
+    **dict.fromkeys(("direct", "cot", "self_ask", "code"), baseline_graph),
+}
+
+
+def assemble(options: GraphOptions, checkpointer: Checkpointer = None) -> Compiled:
+    if options.method not in METHODS:
+        raise InputError(f"Unknown method {options.method!r}. Use one of: {', '.join(METHODS)}.")
+    build = baseline_graph if options.ablation == "prompting_only" else METHODS[options.method]
+    graph = build(options).compile(checkpointer, name=options.method)
+    return graph.with_config(
+        max_concurrency=MAX_CONCURRENCY, recursion_limit=STEPS_FOR_A_REPLY * MAX_FACTS + 25
+    )

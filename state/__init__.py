@@ -1,0 +1,1 @@
+"""What goes into a graph, what it keeps between nodes, and what comes out."""

@@ -1,0 +1,47 @@
+"""A graph's `documents` as numbered units."""
+
+from collections.abc import Sequence
+
+from onlyif.core.errors import InputError
+from onlyif.core.units import Unit
+from onlyif.readers.text import read_with_warnings
+from onlyif.state.schemas import DocumentInput
+
+
+def read_documents(documents: Sequence[str | DocumentInput]) -> tuple[list[Unit], list[str]]:
+    """Units numbered across all the documents, and warnings."""
+    units: list[Unit] = []
+    warnings: list[str] = []
+    for number, given in enumerate(documents):
+        document = DocumentInput(text=given) if isinstance(given, str) else given
+        source = (
+            document.source
+            or document.title
+            or ("document" if len(documents) == 1 else f"document {number + 1}")
+        )
+        if own := document.units:
+            _check_ready_made(own, document.text, source)
+        else:
+            own, skipped = read_with_warnings(document.text, source, document.title, document.format)
+            warnings += skipped
+        first = len(units)
+        for unit in own:
+            parent = None if unit.parent is None else first + unit.parent
+            units.append(
+                unit.model_copy(
+                    update={"id": len(units), "parent": parent, "document": number, "source": source}
+                )
+            )
+        warnings += [] if own else [f"{source} has no text."]
+    if not units:
+        raise InputError("There is no text to read. Pass at least one document that is not empty.")
+    return units, warnings
+
+
+def _check_ready_made(units: Sequence[Unit], text: str, source: str) -> None:
+    for number, unit in enumerate(units):
+        in_place = (
+            unit.start >= 0 and unit.text == text[unit.start : unit.end] and not (unit.raw or unit.edits)
+        )
+        if not (in_place and unit.text.strip() and (unit.parent is None or 0 <= unit.parent < number)):
+            raise InputError(f"Unit {number} of {source} does not match its text. Leave `units` out.")
