@@ -115,10 +115,9 @@ def test_a_batch_that_runs_out_of_room_keeps_its_rows_and_carries_on(cli, tmp_pa
 
 def test_fifty_threads_on_one_engine_each_get_their_own_answer():
     def ask(number):
-        result = onlyif.ask(
-            GRANT, CAN_I, scenario=f"I am the owner of my home. I have lived there for {number} months."
-        )
-        return result.conditions[3].verdict, " ".join(result.conditions[3].because.split()[-2:])
+        text = "You can get the grant if you have lived here for at least 2 years."
+        (condition,) = onlyif.ask(text, CAN_I, scenario=f"I have lived here for {number} months.").conditions
+        return condition.verdict, " ".join(condition.because.split()[-2:])
 
     with ThreadPoolExecutor(50) as pool:
         found = list(pool.map(ask, range(2, 52)))

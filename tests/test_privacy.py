@@ -15,8 +15,8 @@ from onlyif.retrievers import model_files
 EVERY_MODEL = """
 import onlyif
 text = "Hire of the hall is reserved for members.\\n\\n" + "Room 9 has a desk and a lamp in it.\\n\\n" * 200
-for method in ("auto", "evidence"):
-    print(onlyif.ask(text, "Can I hire the hall?", scenario="I am a member.", method=method).answers[0].text)
+print(onlyif.ask(text, "Can I hire the hall?", scenario="I am a member.").answers[0].text)
+print(onlyif.ask(text, "Who is the hall reserved for?", method="evidence").answers[0].text)
 """
 ISOLATED = ["unshare", "--map-root-user", "--net"]
 
@@ -46,7 +46,7 @@ def test_every_local_model_runs_with_no_network_and_leaves_nothing_in_the_home(t
         text=True,
         check=False,
     )
-    assert (outcome.stdout.split(), list(home.rglob("*"))) == (["yes", "yes"], []), outcome.stderr
+    assert (outcome.stdout.split(), list(home.rglob("*"))) == (["yes", "members"], []), outcome.stderr
 
 
 @pytest.mark.parametrize("serves_revisions", [True, False])

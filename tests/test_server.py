@@ -67,7 +67,8 @@ def test_studio_gets_a_described_form_settings_and_prompts(client):
         assert schemas["context_schema"]["properties"]["max_questions"]["type"] == "integer"
     drawn = {
         node["id"].split(":")[-1]
-        for node in client.assistants.get_graph(assistants["auto"], xray=True)["nodes"]
+        for name in ("auto", "conditions")
+        for node in client.assistants.get_graph(assistants[name], xray=True)["nodes"]
     }
     prompts = [
         each

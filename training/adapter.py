@@ -35,25 +35,18 @@ class Adapter(dict[str, Tensor]):
 
 
 def train(
-    name: str,
-    adapter: Adapter,
-    rounds: Sequence[Sequence[Batch]],
-    loss_of: Callable[[Batch], Tensor],
-    rate: float,
+    name: str, adapter: Adapter, batches: Sequence[Batch], loss_of: Callable[[Batch], Tensor], rate: float
 ) -> None:
-    """In each round the rate falls linearly. A run that was stopped carries on from its last save."""
-    steps = [(batch, n, len(batches)) for batches in rounds for n, batch in enumerate(batches, 1)]
+    """One pass, with a rate that falls linearly. A run that was stopped carries on from its last save."""
     optimizer = torch.optim.AdamW(adapter.values(), lr=rate, betas=(0.9, 0.98), weight_decay=0)
     WORK.mkdir(parents=True, exist_ok=True)
     saved, first, started, losses = WORK / f"{name}.safetensors", 0, time.time(), []
     if saved.exists():
         first = _restore(saved, adapter, optimizer)
-    for step, (batch, place, length) in list(enumerate(steps))[first:]:
-        if place == 1:
-            optimizer.state.clear()
-        done = place / length
+    for step in range(first, len(batches)):
+        done = (step + 1) / len(batches)
         optimizer.param_groups[0]["lr"] = rate * min(done / WARM_UP, 1.05 - done)
-        loss = loss_of(batch)
+        loss = loss_of(batches[step])
         loss.backward()
         torch.nn.utils.clip_grad_norm_(adapter.values(), 1.0)
         optimizer.step()
@@ -69,7 +62,7 @@ def train(
             saved.with_suffix(".part").replace(saved)
             mean = sum(losses[-SAVE_EVERY:]) / SAVE_EVERY
             print(
-                f"{name} {step + 1}/{len(steps)}: loss {mean:.3f}, {time.time() - started:.0f} s",
+                f"{name} {step + 1}/{len(batches)}: loss {mean:.3f}, {time.time() - started:.0f} s",
                 flush=True,
             )
     saved.unlink(missing_ok=True)

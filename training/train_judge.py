@@ -34,7 +34,7 @@ class Example(NamedTuple):
 def labelled_pairs(shuffler: random.Random) -> Iterator[Pair]:
     for path in sorted((HERE / "pairs").glob("*.txt")):
         yield from pairs_in(path)
-    documents = (each for path in sorted((HERE / "corpus").rglob("*.txt")) for each in documents_in(path))
+    documents = (each for path in sorted((HERE / "corpus").glob("*.txt")) for each in documents_in(path))
     for question in (each for document in documents for each in document.questions):
         for name, (_, statement) in question.conditions.items():
             for person in question.people:
@@ -147,7 +147,7 @@ def main() -> None:
     )
     tokenizer.no_padding()
     batches = batches_of([example(pair, tokenizer) for pair in labelled_pairs(shuffler)], shuffler)
-    train("judge", judge.adapter, [batches], lambda batch: loss_of(batch, judge), RATE)
+    train("judge", judge.adapter, batches, lambda batch: loss_of(batch, judge), RATE)
     judge.adapter.save(JUDGE_ADAPTER)
 
 

@@ -168,18 +168,17 @@ def batches_of(examples: list[Example]) -> list[list[Example]]:
     return batches
 
 
-def rounds() -> list[list[Document]]:
-    """From tidy to hard: what is most like the passages that users bring comes last."""
-    excerpts, short, hard = (
-        [each for path in sorted((HERE / "corpus").glob(pattern)) for each in documents_in(path)]
-        for pattern in ("excerpts*.txt", "[!e]*.txt", "hard/*.txt")
+def in_order() -> list[Document]:
+    """Short documents first. The excerpts, which are most like what users bring, come in the second half."""
+    paths, shuffler = sorted((HERE / "corpus").glob("*.txt")), random.Random(0)
+    excerpts, short = (
+        [each for path in paths if path.name.startswith("excerpts") == wanted for each in documents_in(path)]
+        for wanted in (True, False)
     )
-    shuffler = random.Random(0)
     shuffler.shuffle(short)
     first, second = short[: len(short) * 2 // 3], [*short[len(short) * 2 // 3 :], *excerpts]
-    for documents in (second, hard):
-        shuffler.shuffle(documents)
-    return [[*first, *second], hard]
+    shuffler.shuffle(second)
+    return [*first, *second]
 
 
 def main() -> None:
@@ -188,7 +187,7 @@ def main() -> None:
     opening, turn = chat.around(prompts.WRITE_RULE)
     with torch.no_grad():
         _, fixed = writer.run(opening, list(range(len(opening))), [], _causal([len(opening)]))
-    batches = [batches_of([example(each, chat, turn) for each in documents]) for documents in rounds()]
+    batches = batches_of([example(each, chat, turn) for each in in_order()])
     train("writer", writer.adapter, batches, lambda batch: loss_of(batch, writer, fixed), RATE)
     writer.adapter.save(WRITER_ADAPTER)
 
