@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 from langchain_core.embeddings import Embeddings
@@ -11,6 +12,7 @@ from langgraph.types import Checkpointer
 from pydantic import ValidationError
 
 from onlyif.core.errors import InputError
+from onlyif.core.facts import Fact
 from onlyif.core.lru_cache import LruCache
 from onlyif.core.result import Result
 from onlyif.documents import Documents, RuleFile, as_input, load, load_rule
@@ -40,7 +42,8 @@ def ask(
     question: str,
     *,
     scenario: str = "",
-    facts: Mapping[str, bool] | None = None,
+    facts: Mapping[str, Fact | date] | None = None,
+    today: date | None = None,
     rule: RuleFile | None = None,
     method: str = "auto",
     model: Model = None,
@@ -58,6 +61,7 @@ def ask(
         question=question,
         scenario=scenario,
         facts=facts,
+        today=today,
         rule=load_rule(rule),
         task=task,
         variant=variant,
@@ -71,7 +75,8 @@ async def aask(
     question: str,
     *,
     scenario: str = "",
-    facts: Mapping[str, bool] | None = None,
+    facts: Mapping[str, Fact | date] | None = None,
+    today: date | None = None,
     rule: RuleFile | None = None,
     method: str = "auto",
     model: Model = None,
@@ -86,6 +91,7 @@ async def aask(
         question=question,
         scenario=scenario,
         facts=facts,
+        today=today,
         rule=load_rule(rule),
         task=task,
         variant=variant,

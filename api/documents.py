@@ -8,6 +8,7 @@ from typing import Any
 
 from langchain_core.documents import Document
 
+from onlyif.core.book import Book
 from onlyif.core.errors import InputError
 from onlyif.core.review import ReviewedRule
 from onlyif.core.units import Unit
@@ -76,12 +77,21 @@ def as_input(loaded: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     ]
 
 
-def load_rule(path: RuleFile | None) -> ReviewedRule | None:
+def load_rule(path: RuleFile | None) -> ReviewedRule | Book | None:
     if path is None:
         return None
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"`rule` cannot be a {type(path).__name__}. Pass the path of a rule file.")
     return read_rule_file(Path(path).expanduser())
+
+
+def question_for(rule: ReviewedRule | Book | None, question: str | None) -> str | None:
+    """The rule's own, where none is given and it has only one."""
+    if question is not None or rule is None:
+        return question
+    if isinstance(rule, Book):
+        return next(iter(rule.decisions.values())).question if len(rule.decisions) == 1 else None
+    return rule.question
 
 
 def _from_file(file: Loaded) -> dict[str, Any]:

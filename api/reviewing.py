@@ -14,7 +14,7 @@ def identify_rule(documents: Documents, question: str, model: Model = None) -> t
     """The rule, and warnings."""
     loaded, warnings = load(documents)
     result = ask_loaded(GraphOptions("auto", model, for_review=True), loaded, make_request(question=question))
-    if result.unsure:
+    if result.unsure and not result.answers:
         raise InputError(f"There is no rule to save. {result.warnings[-1]}")
     answers = [each for each in offered_answers(result.answers, result.ruled_out) if each.quote or each.rule]
     if not answers:
@@ -24,6 +24,8 @@ def identify_rule(documents: Documents, question: str, model: Model = None) -> t
         for each in answers
         if each.hedge
     ]
+    if any(each.formula for each in answers):
+        warnings.append("A rule file does not keep how an amount is worked out. For that, use --all.")
     if not result.conditions:
         warnings.append("No conditions were found. Add any that the answer depends on.")
     return for_review(

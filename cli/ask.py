@@ -7,11 +7,13 @@ import click
 
 from onlyif.cli.options import (
     PATH,
+    check_page,
     files_argument,
     method_option,
     model_option,
     rule_option,
     show,
+    today_option,
     warn,
     write_file,
 )
@@ -21,27 +23,20 @@ _TASKS = ("qa", "multiple_choice", "fact_verification", "dialogue", "long_form")
 _G_CONTEXTS = ("evidence", "evidence_and_original", "provisional", "adaptive")
 
 
-def _facts(pairs: tuple[str, ...]) -> dict[str, bool]:
-    facts: dict[str, bool] = {}
+def _facts(pairs: tuple[str, ...]) -> dict[str, bool | str]:
+    from onlyif.core.facts import TRUTH
+
+    facts: dict[str, bool | str] = {}
     for pair in pairs:
-        key, _, word = (part.strip() for part in pair.rpartition("="))
-        value = {"yes": True, "true": True, "no": False, "false": False}.get(word.lower())
-        if not key or value is None:
-            raise InputError(f'Cannot read the fact {pair!r}. Write it as c2=yes or "Are you a student?=no".')
+        key, _, words = (part.strip() for part in pair.rpartition("="))
+        value = TRUTH.get(words.lower(), words)
+        if not (key and words):
+            raise InputError(
+                f'Cannot read the fact {pair!r}. Write it as c2=yes, age=34 or "Are you a student?=no".'
+            )
         if facts.setdefault(key, value) != value:
-            raise InputError(f"The fact {key!r} is given as both yes and no. Keep one.")
+            raise InputError(f"The fact {key!r} is given two different values. Keep one.")
     return facts
-
-
-def _may_replace(page: Path) -> bool:
-    """A saved web page is a likely slip, and may be the very document that is being read."""
-    from onlyif.views.standalone import GENERATOR
-
-    try:
-        with page.open("rb") as file:
-            return GENERATOR.encode() in (opening := file.read(500)) or not opening
-    except OSError:
-        return True  # it is not there, or writing will say what is wrong
 
 
 @click.command()
@@ -49,8 +44,14 @@ def _may_replace(page: Path) -> bool:
 @click.option("-q", "--question", help="What you want to know. Needed unless --rule gives it.")
 @click.option("-s", "--scenario", default="", help="Your situation, in your own words.")
 @click.option(
-    "-f", "--fact", "facts", multiple=True, metavar="KEY=yes|no", help="A condition's id, or free text."
+    "-f",
+    "--fact",
+    "facts",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Yes or no for a condition's id or free text, or a variable's value.",
 )
+@today_option
 @rule_option
 @model_option
 @method_option
@@ -73,17 +74,17 @@ def ask(
     """Answer a question from files or folders (text, Markdown, HTML, PDF, DOCX, XLSX, CSV, EML)."""
     if question is None and rule is None:
         raise InputError('There is no question. Add one, such as -q "Can I get the grant?".')
-    if html and not _may_replace(html):
-        raise InputError(f"{html} exists and is not a page that onlyif wrote. Choose another name.")
+    check_page(html)
 
     from onlyif.asking import ask_loaded, make_request
-    from onlyif.documents import load, load_rule, units_in
+    from onlyif.documents import load, load_rule, question_for, units_in
     from onlyif.state.options import GraphOptions
     from onlyif.views.standalone import as_page
     from onlyif.views.summary import safe_json
 
     reviewed = load_rule(rule)
-    question = reviewed.question if reviewed and question is None else question
+    if (question := question_for(reviewed, question)) is None:
+        raise InputError("The rulebook has several decisions. Ask a question, or name one, with -q.")
     request = make_request(question=question, facts=_facts(facts), rule=reviewed, **fields)
     loaded, skipped = load(list(files))
     result = ask_loaded(GraphOptions(method, model), loaded, request)

@@ -1,10 +1,11 @@
 """`onlyif batch`."""
 
+from datetime import date
 from pathlib import Path
 
 import click
 
-from onlyif.cli.options import PATH, method_option, model_option, rule_option, warn
+from onlyif.cli.options import PATH, method_option, model_option, rule_option, today_option, warn
 
 
 @click.command()
@@ -17,6 +18,7 @@ from onlyif.cli.options import PATH, method_option, model_option, rule_option, w
 )
 @click.option("-q", "--question", help="The question for rows that have none.")
 @rule_option
+@today_option
 @model_option
 @method_option
 @click.option(
@@ -29,6 +31,7 @@ def batch(
     documents: tuple[Path, ...],
     question: str | None,
     rule: Path | None,
+    today: date | None,
     model: str | None,
     method: str,
     concurrency: int,
@@ -36,7 +39,7 @@ def batch(
 ) -> None:
     """Answer each row of a JSON Lines or CSV file. Run it again to carry on."""
     from onlyif.batching.running import run_batch
-    from onlyif.documents import load, load_rule
+    from onlyif.documents import load, load_rule, question_for
     from onlyif.state.options import GraphOptions
 
     # The rows and their answers may lie in the documents' folder.
@@ -44,7 +47,8 @@ def batch(
     warn(skipped)
     shared = {
         "documents": loaded,
-        "question": question or (reviewed and reviewed.question),
+        "question": question_for(reviewed, question or None),
+        "today": today and today.isoformat(),
         "rule": reviewed and reviewed.model_dump(mode="json"),
     }
     given = {key: value for key, value in shared.items() if value}

@@ -2,13 +2,14 @@
 
 import sys
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 from platformdirs import user_data_path
 
-from onlyif.cli.options import PATH, files_argument, model_option, rule_option, show, warn
+from onlyif.cli.options import PATH, files_argument, model_option, rule_option, show, today_option, warn
 from onlyif.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def _conduct(interview: "Interview", step: "str | Result") -> None:
 @click.option("-q", "--question", help="What you want to know. Default: you are asked.")
 @click.option("-s", "--scenario", help="Your situation, in your own words.")
 @rule_option
+@today_option
 @model_option
 @click.option("--thread", help="A name for this interview, to keep several on the same files.")
 @click.option("--new", is_flag=True, help="Delete an unfinished interview and start again.")
@@ -57,6 +59,7 @@ def chat(
     question: str | None,
     scenario: str | None,
     rule: Path | None,
+    today: date | None,
     model: str | None,
     thread: str | None,
     new: bool,
@@ -65,7 +68,7 @@ def chat(
     """Be asked for what is missing, one question at a time. Run it again to resume."""
     from onlyif.asking import make_request
     from onlyif.cli.interview import Interview, open_store
-    from onlyif.documents import load, load_rule
+    from onlyif.documents import load, load_rule, question_for
     from onlyif.views.summary import one_line
 
     if sys.stdin.isatty():
@@ -79,11 +82,11 @@ def chat(
         interview = Interview(saver, name, documents, model)
         if new:
             interview.forget()
-        saved, is_open_ended = interview.unfinished(), question is None and reviewed is None
+        saved, is_open_ended = interview.unfinished(), question_for(reviewed, question) is None
         if saved and (
             question not in (None, saved.question)
             or scenario not in (None, saved.scenario)
-            or reviewed not in (None, saved.rule)
+            or (reviewed and reviewed.model_dump() != (saved.rule and saved.rule.model_dump()))
             or interview.documents_changed()
         ):
             raise InputError(
@@ -96,13 +99,20 @@ def chat(
                 click.echo(f"Resuming: {one_line(saved.question)}")
                 _conduct(interview, interview.resume())
             elif not is_open_ended:
-                question = reviewed.question if reviewed and question is None else question
+                question = question_for(reviewed, question)
                 _conduct(
                     interview,
-                    interview.start(make_request(question=question, scenario=scenario or "", rule=reviewed)),
+                    interview.start(
+                        make_request(question=question, scenario=scenario or "", rule=reviewed, today=today)
+                    ),
                 )
             while is_open_ended and (question := _read("What do you want to know? (Enter to finish)")):
                 told = _read("What is your situation? (Enter to skip)") if scenario is None else scenario
-                _conduct(interview, interview.start(make_request(question=question, scenario=told)))
+                _conduct(
+                    interview,
+                    interview.start(
+                        make_request(question=question, scenario=told, rule=reviewed, today=today)
+                    ),
+                )
         except (EOFError, KeyboardInterrupt):
             click.echo("\nSaved. Run the same command to go on." if interview.unfinished() else "")

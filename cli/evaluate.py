@@ -1,11 +1,12 @@
 """`onlyif eval`."""
 
 import re
+from datetime import date
 from pathlib import Path
 
 import click
 
-from onlyif.cli.options import model_option, warn
+from onlyif.cli.options import model_option, rule_option, today_option, warn
 
 FAILURES_SHOWN = 20
 
@@ -22,6 +23,8 @@ FAILURES_SHOWN = 20
     help="A method or an ablation. Repeat it, or use commas, to compare.",
 )
 @model_option
+@rule_option
+@today_option
 @click.option(
     "--limit", type=click.IntRange(min=1), help="Score this many items, taken evenly from the file."
 )
@@ -45,6 +48,8 @@ def evaluate(
     path: Path,
     methods: tuple[str, ...],
     model: str | None,
+    rule: Path | None,
+    today: date | None,
     limit: int | None,
     retrieval: str,
     out: Path,
@@ -54,11 +59,16 @@ def evaluate(
 
     DATASET is cases, conditionalqa, sharc, hotpotqa, nq, triviaqa, drop, fever, logiqa, wow or eli5.
     """
+    from onlyif.documents import load_rule
     from onlyif.evaluation import comparison, running
     from onlyif.evaluation.datasets import DATASETS, load_items
     from onlyif.evaluation.plot import as_svg
 
     items = load_items(dataset, path, limit=limit, oracle=retrieval == "oracle")
+    reviewed = load_rule(rule)
+    shared = {"rule": reviewed and reviewed.model_dump(mode="json"), "today": today}
+    for item in items:
+        item.request = {key: value for key, value in shared.items() if value} | item.request
     names = [name.strip() for given in methods for name in given.split(",")]
     chosen = {name: running.options_for(name, model, whole=retrieval != "real") for name in names}
     stem = "-".join([dataset, re.sub(r"\W+", "_", path.stem), retrieval])

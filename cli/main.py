@@ -12,6 +12,8 @@ from onlyif.cli.ask import ask
 from onlyif.cli.batch import batch
 from onlyif.cli.cache import cache
 from onlyif.cli.chat import chat
+from onlyif.cli.check import check
+from onlyif.cli.diff import diff
 from onlyif.cli.evaluate import evaluate
 from onlyif.cli.rules import rules
 from onlyif.core.errors import InputError, OnlyIfError
@@ -51,5 +53,5 @@ def main() -> None:
     """Ask a document full of rules: get the answer, the conditions it rests on, and the quotes."""
 
 
-for command in (ask, batch, cache, chat, evaluate, rules):
+for command in (ask, batch, cache, chat, check, diff, evaluate, rules):
     main.add_command(command)

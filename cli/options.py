@@ -1,5 +1,6 @@
 """Options and output that several commands share."""
 
+import io
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,7 +26,15 @@ model_option = click.option(
 )
 
 method_option = click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True)
-rule_option = click.option("--rule", type=PATH, help="A reviewed rule file, as `onlyif rules` writes.")
+rule_option = click.option(
+    "--rule", type=PATH, help="A reviewed rule file or rulebook, as `onlyif rules` writes."
+)
+today_option = click.option(
+    "--today",
+    type=click.DateTime(["%Y-%m-%d"]),
+    callback=lambda _context, _option, value: value and value.date(),
+    help="The date for ages and deadlines. Default: the clock's.",
+)
 files_argument = click.argument("files", nargs=-1, required=True, metavar="FILE...", type=PATH)
 
 
@@ -34,6 +43,18 @@ def show(result: "Result") -> None:
 
     tree = as_tree(result, lambda mark: click.style(mark, fg=_COLOURS.get(mark)))
     click.echo(tree, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def check_page(page: Path | None) -> None:
+    """A saved web page is a likely slip, and may be the very document that is being read."""
+    from onlyif.views.standalone import GENERATOR
+
+    with (
+        suppress(OSError),
+        page.open("rb") if page else io.BytesIO() as file,
+    ):  # else writing will say what is wrong
+        if (opening := file.read(500)) and GENERATOR.encode() not in opening:
+            raise InputError(f"{page} exists and is not a page that onlyif wrote. Choose another name.")
 
 
 def write_file(path: Path, text: str) -> None:

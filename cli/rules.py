@@ -10,24 +10,46 @@ from onlyif.core.errors import InputError
 
 @click.command()
 @files_argument
-@click.option("-q", "--question", required=True, help="The question that the rule decides.")
+@click.option("-q", "--question", help="The question that the rule decides.")
+@click.option("--all", "whole", is_flag=True, help="Write a rulebook of every decision in the documents.")
 @click.option("-o", "--out", type=PATH, help="The YAML file to write. Default: print it.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @model_option
-def rules(files: tuple[Path, ...], question: str, out: Path | None, force: bool, model: str | None) -> None:
-    """Save the rule behind a question, to be corrected once and used with `ask --rule`."""
+def rules(
+    files: tuple[Path, ...],
+    question: str | None,
+    whole: bool,
+    out: Path | None,
+    force: bool,
+    model: str | None,
+) -> None:
+    """Save the rule behind a question, or all of them, to be corrected once and used with `ask --rule`."""
+    if whole == (question is not None):
+        raise InputError("Give either a question, with -q, or --all.")
     if out and out.exists() and not force:
         raise InputError(f"{out} exists, and may hold corrections. Choose another name, or add --force.")
+    if out and not out.parent.is_dir():
+        raise InputError(f"Cannot write {out}. Name a file in a folder that exists.")
 
-    from onlyif.readers.rule_file import rule_as_yaml
+    from onlyif.documents import load
+    from onlyif.readers.rule_file import book_as_yaml, rule_as_yaml
     from onlyif.reviewing import identify_rule
+    from onlyif.rulebooks.compiling import compile_book
 
-    rule, warnings = identify_rule(list(files), question, model)
-    warn(warnings)
-    if out:
-        write_file(out, rule_as_yaml(rule))
-        click.echo(
-            f"Saved {out}. Check it against the document, then pass it to `onlyif ask` with --rule.", err=True
+    if question is None:
+        loaded, skipped = load(list(files))
+        book, warnings = compile_book(loaded, model)
+        text, warnings, advice = (
+            book_as_yaml(book),
+            skipped + warnings,
+            "Review it with `onlyif check --html`",
         )
     else:
-        click.echo(rule_as_yaml(rule).encode(), nl=False)
+        rule, warnings = identify_rule(list(files), question, model)
+        text, advice = rule_as_yaml(rule), "Check it against the document"
+    warn(warnings)
+    if out:
+        write_file(out, text)
+        click.echo(f"Saved {out}. {advice}, then pass it to `onlyif ask` with --rule.", err=True)
+    else:
+        click.echo(text.encode(), nl=False)

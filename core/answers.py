@@ -8,6 +8,21 @@ from onlyif.core.units import Quote
 
 Verdict = Literal["satisfied", "contradicted", "not_mentioned"]
 Status = Literal["answered", "conditional", "not_covered"]
+VariableType = Literal["number", "date", "choice"]
+
+
+class Variable(BaseModel):
+    """A figure, date or choice that conditions test, or that an amount is worked out from."""
+
+    name: str
+    type: VariableType = "number"
+    unit: str = ""
+    """With its period, as in "£ a year". A bare number is taken in it."""
+    options: list[str] = []
+    question: str = ""
+    value: str | None = None
+    """The exact number in `unit`, as `Fraction` reads it, where one was given."""
+    because: str | None = None
 
 
 class Condition(BaseModel):
@@ -20,6 +35,11 @@ class Condition(BaseModel):
     quote: Quote
     context: str = ""
     """The surrounding words that let the condition be judged alone."""
+    definitions: list[Quote] = []
+    """Where the document defines the condition's terms."""
+    variable: str | None = None
+    test: str | None = None
+    """The limit or the option for which `text` is true of that variable."""
 
 
 class Answer(BaseModel):
@@ -29,6 +49,11 @@ class Answer(BaseModel):
     quote: Quote | None = None
     hedge: str | None = None
     """The document's own words, such as "usually", where it stops short of promising this answer."""
+    formula: str | None = None
+    unit: str = ""
+    amount: str | None = None
+    """What `formula` comes to, once its variables are known. `text` then opens with it."""
+    working: str | None = None
     by_refutation: bool = False
     """It stands because every outcome that the document offers was refuted."""
     why_not: list[list[str]] = []

@@ -6,8 +6,11 @@ from datetime import date
 from fractions import Fraction
 from typing import Literal
 
+from dateutil.relativedelta import relativedelta
+
 from onlyif.core.figures import find_quantities
-from onlyif.core.numbers import NUMBER, number_value
+from onlyif.core.figures.dates import YEAR
+from onlyif.core.figures.numbers import NUMBER, number_text, number_value
 
 Operation = Literal[
     "count", "sum", "difference", "years", "months", "days", "complement", "least", "greatest"
@@ -28,6 +31,12 @@ def compute(operation: Operation, operands: Sequence[str], labels: Sequence[str]
     if operation == "count":
         return str(len(operands)) if operands else None
     values = [value_of(operand) for operand in operands]
+    if any(re.fullmatch(rf"(?:in )?{YEAR}", each) for each in operands) and operation not in (
+        "months",
+        "days",
+    ):
+        # Beside a bare year, a date counts only by its own.
+        values = [Fraction(each.year) if isinstance(each, date) else each for each in values]
     days = [value for value in values if isinstance(value, date)]
     numbers = [value for value in values if isinstance(value, Fraction)]
     if not values or len(values) not in (len(days), len(numbers)):
@@ -45,10 +54,10 @@ def compute(operation: Operation, operands: Sequence[str], labels: Sequence[str]
     if numbers:
         return _written(abs(numbers[0] - numbers[1]))
     early, late = sorted(days)
-    months = (late.year - early.year) * 12 + late.month - early.month
-    spans = {"days": (late - early).days, "months": months}
-    return str(spans.get(operation, late.year - early.year))
+    apart = relativedelta(late, early)
+    spans = {"days": (late - early).days, "months": apart.years * 12 + apart.months}
+    return str(spans.get(operation, apart.years))
 
 
 def _written(value: Fraction) -> str:
-    return str(value.numerator) if value.denominator == 1 else f"{float(value):.6f}".rstrip("0")
+    return number_text(value).replace(",", "")

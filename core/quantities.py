@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-Kind = Literal["money", "age", "duration", "date", "percent", "measure", "count", "number"]
+Kind = Literal["money", "age", "duration", "date", "time", "percent", "measure", "count", "number"]
 Value = Fraction | float
 
+YEAR_DAYS = Fraction(1461, 4)
 PER_YEAR = {"week": 52, "fortnight": 26, "month": 12, "quarter": 4, "year": 1}
 # Months and years have no fixed number of days, so a near miss across the two families is unknown.
 CALENDAR_SLACK = Fraction(8, 100)
@@ -22,8 +23,12 @@ class Quantity:
     low_open: bool = False
     high_open: bool = False
     unit: str = ""
-    """A currency, a dimension, the thing counted, or a duration's family (days or months)."""
+    """A currency, a dimension, the thing counted, or a duration's family: days, working days or months."""
     per: str = ""
+    written: str = ""
+    """The unit as the text gave it."""
+    by_today: bool = False
+    """Whether today's date went into it."""
     bounded: bool = False
     """Written with "at least", "before", "between" or the like."""
     start: int = 0
@@ -46,8 +51,10 @@ class Quantity:
 
 def comparable(stated: Quantity, required: Quantity) -> bool:
     kinds = {stated.kind, required.kind}
+    if kinds == {"number", "percent"} and 0 < stated.high < 1:
+        return False  # "0.5" may be a half, or half of one per cent
     if len(kinds) == 2:
-        return "number" in kinds and "date" not in kinds and "duration" not in kinds
+        return "number" in kinds and not kinds & {"date", "time", "duration"}
     if stated.kind in ("money", "measure", "date") and stated.unit != required.unit:
         return False
     if stated.kind == "duration" and bool(stated.per) != bool(required.per):
@@ -67,7 +74,11 @@ def meets(stated: Quantity, required: Quantity) -> bool | None:
     elif stated.per not in ("", "year") and not required.per and stated.kind == "money":
         # A limit with no period may be meant by the year: both readings must agree.
         stated = stated.scaled(Fraction(1), Fraction(PER_YEAR.get(stated.per, 2000)))
-    if stated.kind == required.kind == "duration" and stated.unit != required.unit:
+    if "age" in (stated.kind, required.kind):
+        stated = _as_age(stated, required)
+    elif stated.kind == "duration" and (stated.unit == "working days") != (required.unit == "working days"):
+        stated = stated.scaled(*map(Fraction, (1, 2) if stated.unit == "working days" else (0.5, 1)))
+    elif stated.kind == required.kind == "duration" and stated.unit != required.unit:
         months = stated if stated.unit == "months" else required
         size = max(value for value in (months.low, months.high) if value != math.inf)
         slack = min(CALENDAR_SLACK, Fraction(3) / Fraction(max(size, 1)))
@@ -77,6 +88,16 @@ def meets(stated: Quantity, required: Quantity) -> bool | None:
     starts_inside = (stated.low, stated.low_open) >= (required.low, required.low_open)
     ends_inside = (stated.high, not stated.high_open) <= (required.high, not required.high_open)
     return True if starts_inside and ends_inside else None
+
+
+def _as_age(stated: Quantity, required: Quantity) -> Quantity:
+    """One is 17 until one is 18. Only a limit in months, for a baby, sees the rest."""
+    if stated.bounded or stated.high_open:
+        return stated
+    if all(math.isinf(each) or each % 1 == 0 for each in (required.low, required.high)):
+        return replace(stated, low=math.floor(stated.low), high=math.floor(stated.high))
+    is_in_years = stated.high % 1 == 0 and not (stated.by_today or stated.written.startswith("month"))
+    return replace(stated, high=stated.high + 1, high_open=True) if is_in_years else stated
 
 
 def _wholly_below(first: Quantity, second: Quantity) -> bool:
@@ -98,12 +119,8 @@ def total(parts: Sequence[Quantity]) -> Quantity | None:
 
 
 def difference(parts: Sequence[Quantity]) -> Quantity | None:
-    """Of two figures of one kind. Between dates, it is a duration."""
+    """Of two figures of one kind, other than dates."""
     if len(parts) != 2 or len({(each.kind, each.unit, each.per) for each in parts}) > 1:
         return None
     small, large = sorted(parts, key=lambda each: each.low)
-    low, high = max(large.low - small.high, 0), large.high - small.low
-    if small.kind != "date":
-        return replace(small, low=low, high=high)
-    # With no year, 30 December and 2 January may be three days apart.
-    return None if small.unit and high > 182 else Quantity("duration", low, high, unit="days")
+    return replace(small, low=max(large.low - small.high, 0), high=large.high - small.low)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from onlyif.core.sentences import Span, sentence_spans
@@ -114,6 +115,7 @@ def passage_of(quote: Quote, units: Sequence[Unit]) -> Passage | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """A question or statement in the form in which two spellings of it compare equal."""
     return " ".join(text.lower().replace("’", "'").strip(" .?\n").split())

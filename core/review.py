@@ -1,7 +1,7 @@
 """A rule that a person has reviewed: conditions and logic, tied to the documents by their words alone."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Annotated, Literal, Self
 
@@ -36,15 +36,18 @@ class Mistake(ValueError):
         self.where = where
 
 
-class Quoted(BaseModel):
+class Cited(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: Words
     quote: Words
     source: str | None = None
     section: str | None = None
     occurrence: int = Field(default=1, ge=1)
     """Which one, where the section holds the quote more than once."""
+
+
+class Quoted(Cited):
+    text: Words
 
 
 class ReviewedCondition(Quoted):
@@ -69,29 +72,28 @@ class ReviewedRule(BaseModel):
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
-        used = set()
-        for number, answer in enumerate(self.answers):
-            for name in leaves(parse(answer.rule)) if answer.rule else ():
-                if name not in self.conditions:
-                    raise Mistake(
-                        f"{name} is not among the conditions. Add it, or take it out",
-                        "answers",
-                        number,
-                        "rule",
-                    )
-                used.add(name)
-            if answer.text.lower().strip(".") in ("yes", "no", "true", "false"):
-                answer.text = "yes" if answer.text.lower().strip(".") in ("yes", "true") else "no"
-                if len(self.answers) > 1:
-                    raise Mistake(
-                        "a yes or no must be the only answer. Its opposite follows when its rule fails",
-                        "answers",
-                        number,
-                    )
+        used = check_answers(self.answers, self.conditions)
         for name in self.conditions:
             if name not in used:
                 raise Mistake("no answer's rule uses it. Add it to a rule, or delete it", "conditions", name)
         return self
+
+
+def check_answers(answers: Sequence[ReviewedAnswer], conditions: Collection[str], *where: str) -> set[str]:
+    """Gives the conditions that they use, and spells each yes or no alike."""
+    used = set()
+    for number, answer in enumerate(answers):
+        for name in leaves(parse(answer.rule)) if answer.rule else ():
+            if name not in conditions:
+                cause = f"{name} is not among the conditions. Add it, or take it out"
+                raise Mistake(cause, *where, "answers", number, "rule")
+            used.add(name)
+        if answer.text.lower().strip(".") in ("yes", "no", "true", "false"):
+            answer.text = "yes" if answer.text.lower().strip(".") in ("yes", "true") else "no"
+            if len(answers) > 1:
+                cause = "a yes or no must be the only answer. Its opposite follows when its rule fails"
+                raise Mistake(cause, *where, "answers", number)
+    return used
 
 
 def fingerprints(units: Sequence[Unit]) -> dict[int, str]:

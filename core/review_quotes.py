@@ -1,27 +1,29 @@
 """Turns a result's rule into a reviewed rule, and a reviewed rule's words back into quotes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from onlyif.core.answers import Answer, Condition
 from onlyif.core.quoting import Passage, occurrences, passage_of
-from onlyif.core.review import Quoted, ReviewedRule, fingerprints
+from onlyif.core.review import Cited, ReviewedRule, fingerprints
 from onlyif.core.units import Quote, Unit
 
 
-def for_review(
-    question: str, answers: Sequence[Answer], conditions: Sequence[Condition], units: Sequence[Unit]
-) -> ReviewedRule:
-    """Every answer must have a quote, or a condition whose quote can stand for it."""
-    prints, sources = fingerprints(units), dict[str, str]()
+class Placer:
+    """Names a quote by its words and section, and keeps the fingerprint of each document that it meets."""
 
-    def placed(quote: Quote) -> dict[str, Any]:
-        passage = passage_of(quote, units)
+    def __init__(self, units: Sequence[Unit]) -> None:
+        self._units, self._prints, self.sources = units, fingerprints(units), dict[str, str]()
+
+    def __call__(self, quote: Quote) -> dict[str, Any]:
+        passage = passage_of(quote, self._units)
         assert passage, "a quote is always its document's own words"
         unit = passage.unit
-        sources[unit.source] = prints[unit.document]
-        section = [each for each in units if (each.document, each.section) == (unit.document, unit.section)]
+        self.sources[unit.source] = self._prints[unit.document]
+        section = [
+            each for each in self._units if (each.document, each.section) == (unit.document, unit.section)
+        ]
         earlier = [
             each
             for each in _matches(passage.text, section)
@@ -29,11 +31,18 @@ def for_review(
         ]
         return {
             "quote": passage.text,
-            "source": unit.source,
+            "source": unit.source if len(self._prints) > 1 else None,
             "section": unit.section,
             "occurrence": len(earlier) + 1,
         }
 
+
+def for_review(
+    question: str, answers: Sequence[Answer], conditions: Sequence[Condition], units: Sequence[Unit]
+) -> ReviewedRule:
+    """Every answer must have a quote, or a condition whose quote can stand for it."""
+    placed = Placer(units)
+    sources = placed.sources
     listed = {
         each.id: {"text": each.text, "question": each.question, **placed(each.quote)} for each in conditions
     }
@@ -51,17 +60,17 @@ def for_review(
 class Sources:
     """The documents that a reviewed rule was written from, among those given."""
 
-    def __init__(self, rule: ReviewedRule, units: Sequence[Unit]) -> None:
+    def __init__(self, sources: Mapping[str, str], units: Sequence[Unit]) -> None:
         prints, self._units = fingerprints(units), units
         names = {unit.document: _file_name(unit.source) for unit in units}
-        self.changed = [source for source, mark in rule.sources.items() if mark not in prints.values()]
+        self.changed = [source for source, mark in sources.items() if mark not in prints.values()]
         self._documents = {
             source: {number for number in prints if prints[number] == mark}
             or {number for number in names if names[number] == _file_name(source)}
-            for source, mark in rule.sources.items()
+            for source, mark in sources.items()
         }
 
-    def find(self, quoted: Quoted) -> Passage | None:
+    def find(self, quoted: Cited) -> Passage | None:
         named = [quoted.source] if quoted.source else list(self._documents)
         documents = {number for source in named for number in self._documents.get(source, ())}
         units = [unit for unit in self._units if unit.document in documents] or self._units

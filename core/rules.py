@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeAlias, TypeVar, cast
+from functools import lru_cache
+from typing import Generic, Literal, TypeAlias, TypeVar, cast, get_args
 
 L = TypeVar("L")
 M = TypeVar("M")
@@ -76,6 +77,11 @@ def write(rule: Rule[str]) -> str:
     return f"not {parts[0]}" if rule.operator == "not" else f" {rule.operator} ".join(parts)
 
 
+def is_name(text: str) -> bool:
+    return bool(re.fullmatch(r"[a-z][a-z0-9_]{0,79}", text)) and text not in get_args(Operator)
+
+
+@lru_cache(maxsize=4096)
 def parse(expression: str) -> Rule[str]:
     parser = _Parser(expression)
     rule = parser.any_of(0)
@@ -114,7 +120,7 @@ class _Parser:
             return rule
         if self._take("at_least"):
             return self._at_least(depth)
-        if not re.fullmatch(r"c[0-9]+", self._tokens[-1]):
+        if not is_name(self._tokens[-1]):
             raise RuleError(f"expected an id such as c1 but found {self._tokens[-1] or 'the end'}")
         return self._tokens.pop()
 

@@ -36,6 +36,13 @@ def solve(rule: Rule[str], known: Mapping[str, bool], given: Sequence[Rule[str]]
     return Solution(None, [name for name in names if name in influence], influence)
 
 
+def witness(rule: Rule[str], given: Sequence[Rule[str]] = ()) -> dict[str, bool] | None:
+    """Verdicts that make the rule and the `given` ones hold, whatever the rest are. Or None."""
+    whole: Rule[str] = Group("and", (rule, *given))
+    diagram = _Diagram(list(dict.fromkeys(leaves(whole))), {})
+    return diagram.path(diagram.compile(whole))
+
+
 def smallest_changes(rule: Rule[str], known: Mapping[str, bool]) -> list[list[str]]:
     """For a rule that is false: the smallest sets of known conditions to reverse for it to be possible."""
     names = list(dict.fromkeys(leaves(rule)))
@@ -81,6 +88,13 @@ class _Diagram:
                 found = [self.restrict(part, rest) for part, rest in sides if rest != FALSE]
             self._restricted[key] = self._node(level, found[0], found[-1])
         return self._restricted[key]
+
+    def path(self, root: int) -> dict[str, bool] | None:
+        verdicts = {}
+        while root > TRUE:
+            level, low, high = self._nodes[root]
+            verdicts[self._names[level]], root = (False, low) if low != FALSE else (True, high)
+        return verdicts if root == TRUE else None
 
     def influence(self, root: int) -> dict[str, float]:
         chance = [0.0, 1.0]

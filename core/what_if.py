@@ -1,36 +1,70 @@
 """What a result needs to be solved again with changed facts."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
 
-from onlyif.core.answers import Answer, Condition
+from onlyif.core.answers import Answer, Condition, Variable
+from onlyif.core.derived_variables import derive_variables
 from onlyif.core.errors import InputError
-from onlyif.core.implication import implied
-from onlyif.core.outcome import OPPOSITE, ids_by_name
+from onlyif.core.facts import Fact, as_words, sort_facts
+from onlyif.core.outcome import OPPOSITE, ids_by_name, without_amount
 from onlyif.core.quoting import plain
-from onlyif.core.rules import negate, parse, write
+from onlyif.core.rules import is_name, negate, parse, write
+from onlyif.core.variables import implied
 
 _VERDICTS = {True: "satisfied", False: "contradicted", None: "not_mentioned"}
 
 
-def with_facts(conditions: Sequence[Condition], facts: Mapping[str, bool | None]) -> list[Condition]:
-    ids, changes = ids_by_name(conditions), dict[str, bool | None]()
+class Changed(NamedTuple):
+    conditions: list[Condition]
+    variables: list[Variable]
+    by_today: bool
+
+
+def with_facts(
+    conditions: Sequence[Condition],
+    variables: Sequence[Variable],
+    facts: Mapping[str, Fact | date | None],
+    today: date,
+) -> Changed:
+    conditions = [each.model_copy() for each in conditions]
+    variables = derive_variables(conditions, variables)  # a stored result may have none
+    ids, changes = ids_by_name(conditions), dict[str, tuple[bool | None, str | None]]()
+    by_name, by_today = {each.name: each for each in variables}, False
     for fact, value in facts.items():
-        if (name := ids.get(plain(str(fact)))) is None:
-            known = ", ".join(each.id for each in conditions) or "none"
+        name = ids.get(plain(str(fact)))
+        if name is None and fact not in by_name:
+            known = ", ".join([*(each.id for each in conditions), *by_name]) or "none"
             raise InputError(f"There is no condition {fact!r}. This result's conditions are: {known}.")
-        if not isinstance(value, bool | None):
-            raise InputError(f"The fact {fact!r} must be True, False or None, not {value!r}.")
-        if changes.setdefault(name, value) != value:
-            raise InputError(f"Two facts disagree about {name}. Keep one.")
-    findings = {name: _finding(value) for name, value in changes.items()}
-    settled = [each.model_copy(update=findings[each.id]) for each in conditions if each.id in findings]
-    findings = implied(settled, conditions) | findings
-    return [each.model_copy(update=findings.get(each.id)) for each in conditions]
-
-
-def _finding(value: bool | None) -> dict[str, str | None]:
-    because = None if value is None else f"What if: {'yes' if value else 'no'}"
-    return {"verdict": _VERDICTS[value], "because": because}
+        of = next((each.variable for each in conditions if each.id == name), fact) or ""
+        own: dict[str, bool | None] = {name: value} if name and isinstance(value, bool | None) else {}
+        if of in by_name:
+            by_name[of] = by_name[of].model_copy(update={"value": None, "because": None})
+        if not own:
+            own = dict.fromkeys(each.id for each in conditions if each.variable == of)
+        if value is not None and not (name and isinstance(value, bool)):
+            found = sort_facts({fact: as_words(value)}, conditions, list(by_name.values()), today)
+            if found.free:
+                raise InputError(f"The fact {fact!r} takes a value, not {value!r}.")
+            by_name, by_today = {each.name: each for each in found.variables}, by_today or found.by_today
+            follows = [each.follows or "" for each in found.links]
+            own |= {
+                each.removeprefix("not "): is_name(each)
+                for each in follows
+                if is_name(each.removeprefix("not "))
+            }
+        for each, holds in own.items():
+            because = None if holds is None or value is None else f"What if: {as_words(value).lower()}"
+            if changes.setdefault(each, (holds, because))[0] != holds:
+                raise InputError(f"Two facts disagree about {each}. Keep one.")
+    known_now = {name: holds for name, (holds, _) in changes.items() if holds is not None}
+    following = implied(variables, conditions, known_now)
+    changes = {name: (holds, changes[source][1]) for name, (holds, source) in following.items()} | changes
+    updates = {name: {"verdict": _VERDICTS[holds], "because": why} for name, (holds, why) in changes.items()}
+    return Changed(
+        [each.model_copy(update=updates.get(each.id)) for each in conditions], [*by_name.values()], by_today
+    )
 
 
 def offered_answers(answers: Sequence[Answer], ruled_out: Sequence[Answer]) -> list[Answer]:
@@ -39,5 +73,5 @@ def offered_answers(answers: Sequence[Answer], ruled_out: Sequence[Answer]) -> l
     if first and first.by_refutation and first.rule and not ruled_out:
         rule = write(negate(parse(first.rule)))
         return [Answer(text=OPPOSITE[first.text], rule=rule, quote=first.quote, hedge=first.hedge)]
-    offered = [each for each in (*answers, *ruled_out) if not each.by_refutation]
+    offered = [without_amount(each) for each in (*answers, *ruled_out) if not each.by_refutation]
     return sorted(offered, key=lambda each: each.quote.start if each.quote else 0)

@@ -1,12 +1,15 @@
-"""Gives conditions their ids: in document order, so the same rule always has the same ones."""
+"""Gives conditions their ids in document order, and names by their words, the same each time."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from onlyif.core.errors import InputError
-from onlyif.core.quoting import Passage
+from onlyif.core.names import unused
+from onlyif.core.quoting import Passage, plain
 from onlyif.core.rules import Rule, leaves
 from onlyif.core.solver import MAX_CONDITIONS
+from onlyif.engines.protocol import Named
 
 L = TypeVar("L")
 
@@ -17,3 +20,19 @@ def number_conditions(rules: Sequence[Rule[L] | None], passages: Mapping[L, Pass
         raise InputError(f"The rule has more than {MAX_CONDITIONS} conditions. Ask about one part of it.")
     ordered = sorted(used, key=lambda leaf: (passages[leaf].unit.id, passages[leaf].start))
     return {leaf: f"c{number}" for number, leaf in enumerate(ordered, 1)}
+
+
+def names_by_words(things: Sequence[Named]) -> list[str]:
+    """Shared by those in the very same words. With an "it" or a "the", only within one section."""
+    names: dict[tuple[str, str], str] = {}
+    keys = [
+        (
+            plain(each.meaning),
+            each.section * bool(re.search(r"(?i)\b(?:it|this|them|the)\b|: ", each.meaning)),
+        )
+        for each in things
+    ]
+    return [
+        names.setdefault(key, unused(each.name, [*names.values()]))
+        for key, each in zip(keys, things, strict=True)
+    ]

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 from pydantic import BaseModel
 
-from onlyif.core.answers import Answer, Condition, Verdict
+from onlyif.core.answers import Answer, Condition, Variable, Verdict
 from onlyif.core.errors import InputError
+from onlyif.core.facts import FactLink
 from onlyif.core.quoting import Passage
 from onlyif.core.units import Quote, Unit
 from onlyif.english.tasks import Task, Variant
@@ -22,6 +24,7 @@ class Inquiry:
     task: Task = "qa"
     in_reply_to: str = ""
     """The interview's question, where the scenario is a reply to one."""
+    today: date = field(default_factory=date.today)
 
 
 class Doubt(BaseModel):
@@ -33,6 +36,7 @@ class Doubt(BaseModel):
 class Rulebook(BaseModel):
     answers: list[Answer] = []
     conditions: list[Condition] = []
+    variables: list[Variable] = []
     summary: str = ""
     """What the text is about, as the context of conditions that have no heading or lead-in."""
     definitions: dict[str, list[int]] | None = None
@@ -48,16 +52,17 @@ class Rulebook(BaseModel):
 class Finding(BaseModel):
     verdict: Verdict = "not_mentioned"
     because: str | None = None
+    by_today: bool = False
 
     @classmethod
-    def of(cls, holds: bool, because: str) -> Self:
-        return cls(verdict="satisfied" if holds else "contradicted", because=because)
+    def of(cls, holds: bool, because: str, by_today: bool = False) -> Self:
+        return cls(verdict="satisfied" if holds else "contradicted", because=because, by_today=by_today)
 
 
 class Comparison(BaseModel):
     # No docstring: it would be sent to the model.
     figures: list[str]
-    combine: Literal["sum", "difference"] | None = None
+    combine: Literal["sum", "difference", "until_today"] | None = None
     limit: str
     if_within: Verdict
     if_outside: Verdict
@@ -69,15 +74,25 @@ class Note(Finding):
     comparison: Comparison | None = None
 
 
-class FactLink(NamedTuple):
-    fact: str
-    follows: str | None
-    """As a rule, such as "not c1" or "c2 or c3". None where the fact is relevant but settles nothing."""
-
-
 class Notes(NamedTuple):
     links: list[FactLink]
     by_condition: dict[str, Note]
+    values: dict[str, str]
+    """By variable, the person's own words for it."""
+
+
+class Topic(NamedTuple):
+    """A question that a document decides."""
+
+    name: str
+    question: str
+    is_burden: bool | None = None
+
+
+class Named(NamedTuple):
+    name: str
+    meaning: str
+    section: str
 
 
 class Citation(NamedTuple):
@@ -107,6 +122,11 @@ class Restater(Protocol):
 class RuleWriter(Protocol):
     def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook: ...
 
+    def list_topics(self, units: Sequence[Unit]) -> list[Topic]: ...
+
+    def share_names(self, things: Sequence[Named]) -> list[str]:
+        """A name for each condition or variable of a book: the same one only for those that mean the same."""
+
 
 class Judge(Protocol):
     def read_person(
@@ -115,8 +135,12 @@ class Judge(Protocol):
         facts: Mapping[str, bool],
         conditions: Sequence[Condition],
         to_verify: Sequence[Condition],
+        to_read: Sequence[Variable] = (),
     ) -> Notes:
-        """What is read in one pass: the facts, and for a judge that pays by the call, `to_verify` too."""
+        """What is read in one pass: facts, values, and for a judge that pays by the call, `to_verify`."""
+
+    def same_question(self, question: str, questions: Sequence[str]) -> int | None:
+        """The place of the one whose answer is this one's too."""
 
     def verify(self, condition: Condition, inquiry: Inquiry, note: Note | None = None) -> Finding: ...
 

@@ -68,6 +68,15 @@ def as_question(statement: str) -> str:
     return as_sentence(f"is it true that {text}" if has_subject(text) else f"does this apply: {text}", "?")
 
 
+def as_own_question(statement: str) -> str | None:
+    """ "Can I claim it?", from "You can claim it". None where it does not turn into a question."""
+    question = as_question(statement)
+    if question.startswith(("Is it true", "Does this apply")):
+        return None
+    own = re.sub(r"^Are you\b", "Am I", re.sub(r"^(\w+) we\b", r"\1 they", question))
+    return re.sub(r"\byou\b", "me", re.sub(r"^(\w+) you\b", r"\1 I", own)).replace(" your ", " my ")
+
+
 def _forms(verb: str) -> dict[str, tuple[str, ...]]:
     """By Penn Treebank tag; empty for a word that is no verb."""
     from lemminflect import getAllInflections, getAllLemmas

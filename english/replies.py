@@ -37,6 +37,13 @@ def is_unsure(words: str) -> bool:
     return bool(_UNSURE.fullmatch(_lowered(words)))
 
 
+def bare_value(words: str) -> str:
+    """ "34", from "I'm 34 now."."""
+    return re.sub(
+        r"(?i)^(?:(?:i am|i['’]?m|it is|it['’]s|for|since|on|in|only) )+|(?: now| ago)?[.!]*$", "", words
+    )
+
+
 def read_reply(words: str, condition: str) -> Reply:
     words = words.strip()
     if is_unsure(words):

@@ -1,6 +1,7 @@
 """A user's own cases, one JSON object a line."""
 
 from collections.abc import Iterator
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +23,8 @@ class Case(BaseModel):
     file: str | None = None
     question: str
     scenario: str = ""
-    facts: dict[str, bool] | None = None
+    facts: dict[str, bool | int | float | str] | None = None
+    today: date | None = None
     answers: list[str]
     missing: list[str] | None = None
 
@@ -39,6 +41,7 @@ def cases(path: Path) -> Iterator[Item]:
         if (case.document is None) == (case.file is None):
             raise InputError(f'{path}, case {number}: give either "document" (text) or "file" (a path).')
         request = case.model_dump(include={"question", "scenario", "facts"})
+        request |= {"today": case.today} if case.today else {}
         documents = _beside(path, case.file) if case.file else case.document or ""
         yield Item(
             str(case.id or number),

@@ -74,13 +74,17 @@ def verify_each(state: State) -> list[Send] | Literal["none"]:
 
 def missing_or_done(state: State) -> Literal["missing", "done"]:
     may_ask = state.request.interactive and len(state.asked) < state.settings.max_questions
-    is_open = may_ask and state.outcome and state.outcome.next_condition
+    is_open = may_ask and state.outcome and (state.outcome.next_condition or state.outcome.next_variable)
     has_reply = len(state.asked) < len(state.request.replies)
-    return "missing" if state.conditions and not state.doubt and (is_open or has_reply) else "done"
+    return (
+        "missing"
+        if (state.conditions or state.variables) and not state.doubt and (is_open or has_reply)
+        else "done"
+    )
 
 
 def words_or_not(state: State) -> Literal["note_reply", "solve"]:
-    return "note_reply" if state.reply and state.reply.words else "solve"
+    return "note_reply" if state.reply and state.reply.words and state.conditions else "solve"
 
 
 def weigh_for_each(state: State) -> list[Send]:

@@ -1,56 +1,41 @@
-"""Takes a reviewed rule in place of identification, after finding its quotes in the documents."""
+"""Takes a reviewed rule in place of identification. Of a rulebook, the question's own decision."""
 
-from onlyif.core.answers import Answer, Condition
-from onlyif.core.errors import InputError
-from onlyif.core.quoting import plain
-from onlyif.core.review import Quoted
-from onlyif.core.review_quotes import Sources
-from onlyif.engines.augmentation import augment
-from onlyif.engines.protocol import Rulebook
-from onlyif.english.phrasing import as_question
+from onlyif.core.book import Book
+from onlyif.engines.adoption import ONLY_DECISION, adopt, as_book
 from onlyif.state.options import GraphOptions
 from onlyif.state.state import State, Update
 
 
 def adopt_rule(state: State, options: GraphOptions) -> Update:
-    rule, units = state.request.rule, state.units
-    assert rule
-    sources, answers = Sources(rule, units), {f"answer {n}": each for n, each in enumerate(rule.answers, 1)}
-    quoted: dict[str, Quoted] = {**answers, **rule.conditions}
-    quotes = {name: passage.quote() for name, each in quoted.items() if (passage := sources.find(each))}
-    changed = (
-        f"{', '.join(sources.changed)} has changed since the rule was saved, or is now read differently."
+    assert state.request.rule
+    book, question, is_book = (
+        as_book(state.request.rule),
+        state.request.question,
+        isinstance(state.request.rule, Book),
     )
-    if lost := "; ".join(f'{name} "{each.quote}"' for name, each in quoted.items() if name not in quotes):
-        cause = (
-            f"{changed} These quotes no longer match"
-            if sources.changed
-            else "These quotes of the rule are not in the documents"
-        )
-        raise InputError(f"{cause}: {lost}. Correct them and their conditions, or save the rule again.")
-
-    conditions = [
-        Condition(
-            id=name, text=each.text, question=each.question or as_question(each.text), quote=quotes[name]
-        )
-        for name, each in rule.conditions.items()
-    ]
-    augment(Rulebook(conditions=conditions), units)
-    warnings = []
-    if sources.changed:
+    name = book.decision_for(question)
+    is_reworded, names = name is None, list(book.decisions)
+    if is_reworded and is_book:
+        asked = [each.question for each in book.decisions.values()]
+        if (chosen := options.engine(state).judge.same_question(question, asked)) is None:
+            listed = " ".join(asked[:20]) + " …" * (len(asked) > 20)
+            return {
+                "warnings": {"adopt_rule": [f"This question is not in the rulebook. It decides: {listed}"]}
+            }
+        name = names[chosen]
+    decision = book.decisions[name or ONLY_DECISION]
+    rulebook, warnings = adopt(book, decision, state.units)
+    if is_reworded and not is_book:
         warnings.append(
-            f"{changed} Its quotes still match, but a condition may have been added. Review it again."
-        )
-    if is_another_question := plain(rule.question) != plain(state.request.question):
-        warnings.append(
-            f'The rule was reviewed for another question, and this answers that one: "{rule.question}"'
+            f'The rule was reviewed for another question, and this answers that one: "{decision.question}"'
         )
     return {
-        "candidates": [
-            Answer(text=each.text, rule=each.rule, quote=quotes[name]) for name, each in answers.items()
-        ],
-        "conditions": conditions,
+        "candidates": rulebook.answers,
+        "conditions": rulebook.conditions,
+        "variables": rulebook.variables,
+        "decision": name if is_book else None,
+        "understood_as": decision.question if is_book and (is_reworded or question == name) else None,
         # A reviewed rule has already left out what its own question states.
-        "question_has_facts": is_another_question,
+        "question_has_facts": is_reworded,
         "warnings": {"adopt_rule": warnings},
     }

@@ -6,6 +6,7 @@ from onlyif.core.units import fingerprint
 from onlyif.engines.augmentation import augment
 from onlyif.engines.choice import engine_for
 from onlyif.engines.protocol import Rulebook
+from onlyif.english.asking import variables_with_questions
 from onlyif.state.options import GraphOptions
 from onlyif.state.state import State, Update
 
@@ -18,6 +19,7 @@ def identify(state: State, options: GraphOptions) -> Update:
     def write_rule() -> Rulebook:
         rulebook = engine.writer.write_rule(state.units, state.rule_question, state.candidates)
         augment(rulebook, state.units)
+        rulebook.variables = variables_with_questions(rulebook.conditions, rulebook.variables)
         return rulebook
 
     # A rule is the same for everyone, so the next person to ask gets it free.
@@ -27,6 +29,7 @@ def identify(state: State, options: GraphOptions) -> Update:
     return {
         "candidates": rulebook.answers,
         "conditions": rulebook.conditions,
+        "variables": rulebook.variables,
         "question_has_facts": rulebook.question_has_facts,
         "doubt": rulebook.doubt,
         "only_facts": rulebook.only_facts,

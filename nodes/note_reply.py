@@ -7,7 +7,14 @@ from onlyif.state.state import State, Update
 
 def note_reply(state: State, options: GraphOptions) -> Update:
     assert state.reply
-    asked = next((each.question for each in state.conditions if each.id == state.reply.condition), "")
-    inquiry = Inquiry("", state.reply.words, in_reply_to=asked if state.reply.holds is None else "")
+    asked = next(
+        (each.question for each in state.conditions if each.id == state.reply.condition), state.reply.question
+    )
+    inquiry = Inquiry(
+        "",
+        state.reply.words,
+        in_reply_to=asked if state.reply.holds is None else "",
+        today=state.inquiry.today,
+    )
     notes = options.engine(state).judge.read_person(inquiry, {}, state.conditions, state.conditions)
     return {"notes": notes.by_condition}

@@ -1,6 +1,7 @@
 """Checks the request, turns the documents into units, and starts the state afresh."""
 
 import time
+from datetime import date
 
 from onlyif.core.errors import InputError
 from onlyif.engines.choice import engine_for
@@ -15,15 +16,16 @@ from onlyif.state.state import State
 
 def read(state: GraphInput, options: GraphOptions) -> State:
     started = time.time()
-    _check(state)
+    check_request(state)
     units, warnings = read_documents(state.documents)
     for text in (" ".join(unit.text for unit in units[:50]), f"{state.question} {state.scenario}"):
         warnings += engine_for(options.model).limits(text)
     if state.rule and options.method not in ("auto", "conditions"):
         raise InputError(f"The {options.method} method does not use a rule. Use auto or conditions.")
     task = "qa" if state.rule else state.task or infer_task(state.question)
+    settled = {"question": state.question.strip(), "task": task, "today": state.today or date.today()}
     return State(
-        request=Request.model_validate(dict(state) | {"question": state.question.strip(), "task": task}),
+        request=Request.model_validate(dict(state) | settled),
         settings=settings_of_this_run(),
         started=started,
         units=units,
@@ -31,7 +33,7 @@ def read(state: GraphInput, options: GraphOptions) -> State:
     )
 
 
-def _check(request: GraphInput) -> None:
+def check_request(request: Request) -> None:
     if not any(map(str.isalnum, request.question)):
         raise InputError('The question is empty. Ask one, such as "Can I get the grant?".')
     sizes = (

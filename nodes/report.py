@@ -1,11 +1,9 @@
 """Gathers the state into a `Result`."""
 
-import re
 import time
 from collections.abc import Sequence
 
 from onlyif.core.answers import Answer
-from onlyif.core.figures import find_quantities
 from onlyif.core.outcome import OPPOSITE
 from onlyif.core.quoting import Passage, find_words
 from onlyif.core.result import Result
@@ -13,6 +11,7 @@ from onlyif.core.units import Quote
 from onlyif.core.usage import Usage
 from onlyif.engines.grounding import outcome_of
 from onlyif.engines.protocol import Doubt, Reading
+from onlyif.english.provisions import may_limit
 from onlyif.state.options import GraphOptions
 from onlyif.state.state import State, Update
 
@@ -20,9 +19,6 @@ UNGROUNDED = "The model's answer has no evidence in the documents, so it is only
 NO_RULE = "No rule was found for this question. The answer is the model's reading of the evidence: check it."
 UNREAD_LIMIT = (
     "The quoted sentence may limit this answer in a way that was not read as a condition: check it."
-)
-_LIMITING = re.compile(
-    r"(?i)\b(?:only|if|unless|when|once|while|until|except|provided|subject to|discretion)\b"
 )
 
 
@@ -43,28 +39,39 @@ def report(state: State, options: GraphOptions) -> Update:
     ]
     if state.only_facts and any(each.text in OPPOSITE for each in answers):
         warnings.append(NO_RULE)
-    elif state.candidates and any(_may_be_limited(each, state.request.question) for each in answers):
+    elif (
+        state.candidates
+        and not state.decision
+        and any(_may_be_limited(each, state.request.question) for each in answers)
+    ):
         warnings.append(UNREAD_LIMIT)
     result = Result(
         question=state.request.question,
         understood_as=state.understood_as,
+        decision=state.decision,
         method=options.method,
         status=outcome.status,
         answers=answers,
         ruled_out=outcome.ruled_out,
         conditions=conditions,
         joint_facts=state.joint_facts,
+        variables=state.variables,
+        today=state.inquiry.today
+        if state.by_today or any(each.by_today for each in state.findings.values())
+        else None,
         evidence=quotes or [each.quote for each in conditions] if answers else [],
         # The reading was made before the rule was solved, and may argue for another answer.
         explanation=None if decided_by_rule or not answers else reading.explanation,
         provisional="; ".join(reading.answers) if is_guess else None,
         route=state.route,
         next_question=outcome.next_question,
+        next_variable=outcome.next_variable,
         usage=_usage(state),
         warnings=list(dict.fromkeys(warnings)),
     )
     if state.doubt:
         result.warnings.append(state.doubt.reason)
+        result.unsure = True  # for review, it keeps its guess too
         result = result if options.for_review and answers else _unsure(result, state.doubt)
     return {"result": result}
 
@@ -83,8 +90,7 @@ def _unsure(guess: Result, doubt: Doubt) -> Result:
 
 def _may_be_limited(answer: Answer, question: str) -> bool:
     words = answer.quote.text if answer.quote and answer.text == "yes" and not answer.rule else ""
-    limits = sum(each.bounded for each in find_quantities(words))
-    return bool(_LIMITING.search(words)) or limits > len(find_quantities(question))
+    return may_limit(words, question)
 
 
 def _support(answer: str, evidence: Sequence[Passage]) -> Quote | None:

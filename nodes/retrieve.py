@@ -1,8 +1,10 @@
 """Narrows long documents to the whole rules that bear on the question."""
 
+from onlyif.retrievers.references import definitions_in
 from onlyif.state.options import GraphOptions
 from onlyif.state.state import State, Update
 
+MOST_DEFINITIONS = 12
 CUT = "A rule was too long to read whole, so conditions may be missing. Check the quoted section."
 
 
@@ -17,7 +19,13 @@ def retrieve(state: State, options: GraphOptions) -> Update:
     index = index_for(state.units, options.embeddings)
     budget = state.settings.context_words or options.engine(state).retrieved_words
     units, was_cut = select(index.chunks, index.ranked(question, scenario), f"{question} {scenario}", budget)
-    kept = {unit.id for unit in units}
+    kept, text = {unit.id for unit in units}, " ".join(unit.text for unit in units)
+    documents = {unit.document for unit in units}
+    near = [unit for unit in state.units if unit.document in documents]
+    defining = [each.passage.unit.id for each in definitions_in(near) if each.used_in(text)][
+        :MOST_DEFINITIONS
+    ]
+    kept |= {unit.id for unit in near if unit.id in defining or unit.parent in defining}
     return {
         "units": [unit for unit in state.units if unit.id in kept],
         "warnings": {"retrieve": [CUT] * was_cut},

@@ -8,8 +8,8 @@ from onlyif.state.state import Check, Update
 def weigh_reply(state: Check, options: GraphOptions) -> Update:
     assert state.reply
     condition, reply = state.condition, state.reply
-    asked = condition.question if reply.condition == condition.id and reply.holds is None else ""
-    inquiry = Inquiry("", reply.words, in_reply_to=asked)
+    asked = condition.question if reply.condition == condition.id and reply.holds is None else reply.question
+    inquiry = Inquiry("", reply.words, in_reply_to=asked, today=state.inquiry.today)
     finding = options.engine(state).judge.verify(condition, inquiry, state.note)
     if finding.verdict == "not_mentioned":
         return {}

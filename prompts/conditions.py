@@ -25,9 +25,9 @@ told who is asking: the rule must be right for everyone who asks this.
 
 "conditions" are only the facts that the answer to this very question turns on: seldom more than six, \
 often none.
-- Include exclusions and exceptions that bear on it, also from other sections.
-- Leave out procedure, advice, conditions of other outcomes, and whatever the question takes for granted. \
-Leave out general eligibility, unless the question asks about eligibility.
+- Include exclusions, exceptions and overrides that bear on it, also from other sections.
+- Leave out procedure, advice, where the scheme applies, conditions of other outcomes, and whatever the \
+question takes for granted. Leave out general eligibility, unless the question asks about eligibility.
 - If the question itself gives a fact or figure that a condition tests, keep that condition and set \
 "question_has_facts".
 - "text" is one affirmative fact that stands alone, about whoever the question is about ("Your son is \
@@ -35,6 +35,9 @@ under 16."). Negation goes in the rule. Split "A and B" and "A or B", but keep a
 one.
 - "quote" is short, and copied letter for letter from "unit". "question" asks the person whether the text \
 is true. "see" lists any other units that define the text's terms.
+- Where the text does nothing but test one figure, one date, or one of some options that exclude each other, \
+give its "variable": a snake_case "name", shared by all tests of the same thing, the "test" copied from the \
+text ("under 16"), and once, a "question" that asks for the value.
 - Where a list gives only examples, add a condition for anything else of its kind.
 - Where the outcome is someone's free choice ("we may refund", "at our discretion") and the question is \
 whether the asker will get it, add a condition that they agree. A "may" that gives permission needs none.
@@ -45,7 +48,7 @@ says neither "all" nor "any", go by its sense.
 - A yes/no question has one answer, the one that the conditions lead to. The other holds when the rule is \
 false.
 - Any other question, an either/or one too, has an answer for each tier or option, as the document's \
-shortest words for it.
+shortest words for it, never an example's. What applies to everyone has no rule.
 - "hedge" copies the document's words, such as "usually" or "might", where it will not promise that \
 answer.
 - If the document does not cover the question, give no answers.
@@ -53,18 +56,29 @@ answer.
 Set "only_facts", and give nothing else, only if the document sets no rules at all, like an \
 encyclopaedia. Give a one-sentence "summary" only if it is long and has no headings."""
 
+AMOUNTS = """\
+Where an answer is worked out from the person's own figures, give its "amount": a "formula" with any cap \
+or excess, such as "min(max(cost - 50, 0) * 0.8, 900)" (floor and ceil too), its "unit", and its "inputs", \
+with units such as "miles" or "£ a month"."""
+
+READ_VALUES = """\
+For each of "wanted" that they state, give in "values" their figure with its unit and period, and no other \
+words, letter for letter."""
+
 VERIFY = """\
 Check the conditions against what a person says in their situation and question. Reason briefly.
 
 List in "verdicts" only the conditions that their words settle: "satisfied" if a sensible reader would \
 take the condition's text to be true, "contradicted" if false. "because" is one run of their words, \
 letter for letter. What the question states or supposes counts as true, and so does a plan that it asks \
-about. Silence, doubt and facts about someone else settle nothing: a needless question costs less than a \
+about. One who names their plan or kind has no other. \
+Silence, doubt and facts about someone else settle nothing: a needless question costs less than a \
 wrong yes.
 
 Where a verdict turns on a number or date, add a "comparison" for a program to work out: their "figures" \
-and the condition's "limit", each copied with its unit and period, how to "combine" several figures, and \
-the verdict if the result is within that limit, and if it is outside."""
+and the condition's "limit", each copied with its unit and period, how to "combine" several figures \
+("until_today" for the time since one date), and the verdict \
+if the result is within that limit, and if it is outside."""
 
 LINK_FACTS = """\
 The numbered "facts" are the person's answers to earlier questions, loosely worded. For each that settles \

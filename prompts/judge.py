@@ -4,6 +4,9 @@ ONE_IS_ENOUGH = "One of these is enough."
 SETS_RULES = "This sets rules or terms."
 UNCONDITIONAL = "This holds for everyone, always."
 
+# Weighed against a question. No pair teaches these.
+BURDENS = ("It costs you money.", "You are obliged to do something.")
+
 
 def under_heading(heading: str | None, text: str) -> str:
     return f"{heading}: {text}" if heading else text

@@ -51,7 +51,24 @@ def question(text: str) -> str:
     return f"Question: {text}"
 
 
-# The baselines, on which no adapter acts.
+# Listing a book's decisions, and the baselines. No adapter acts on these.
+
+LIST_QUESTIONS = """\
+List the questions that a passage of rules decides, as a person would ask them: one a line, three at most, \
+short and with no conditions in them. One question covers a matter with all its exceptions.
+
+Passage:
+Members may borrow a kayak if they have passed the swim test. No boats go out in fog. Hire is £4 an hour, \
+or £2 for juniors.
+Questions:
+Can I borrow a kayak?
+How much is kayak hire?
+
+Passage:
+Staff must give a month's notice, unless they are on probation.
+Questions:
+Do I have to give a month's notice?"""
+QUESTIONS = "Questions:"
 
 ANSWER = "Answer the question from the passage alone."
 REASON = "Think it through in three sentences at most."

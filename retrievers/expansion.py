@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from onlyif.core.units import Unit, word_count
 from onlyif.retrievers.chunks import Chunk
 from onlyif.retrievers.lexical import BM25
+from onlyif.retrievers.references import numbers_cited, numbers_of, referred_headings
 
 HITS_CONSIDERED = 60
 NEIGHBOURS = 20
+REACH = 500
+HOPS = 2
 SHORT_SECTION_WORDS = 100
 _QUALIFIES = re.compile(
     r"(?:however|but|except|unless|otherwise|this (?:does|will) ?n[o'’]t|you(?:['’]re| are) not"
@@ -17,25 +20,6 @@ _QUALIFIES = re.compile(
     r"|[^.]{0,80}\b(?:not (?:be )?(?:eligible|entitled|qualify|apply|covered)|excluded)\b",
     re.IGNORECASE,
 )
-_REFERENCE = re.compile(
-    r"\b(?:see|refer to|(?:described|listed|defined|set out|given) (?:in|under)|(?:conditions|rules"
-    r"|criteria) in"
-    r"|subject to)(?: also)?(?: the)?(?: section| clause"
-    r"| paragraph)? ?[\"“‘']?([^.,;:)\"”’]{1,60}(?:\.[0-9]+)*)",
-    re.IGNORECASE,
-)
-
-
-def referred_headings(text: str, headings: Sequence[str]) -> list[str]:
-    """The headings that a text points to, as in "see Eligibility" or "see section 4"."""
-    found = []
-    for reference in _REFERENCE.finditer(text):
-        target = f"{reference[1].lower()} "
-        for heading in headings:
-            number, name = re.findall(r"^(?:section )?([0-9.]*)\s*(.*)", heading.lower())[0]
-            if any(part and target.startswith(f"{part} ") for part in (number.rstrip("."), name.rstrip("?"))):
-                found.append(heading)
-    return found
 
 
 def _section_of(chunks: Sequence[Chunk], hit: int) -> list[int]:
@@ -44,7 +28,7 @@ def _section_of(chunks: Sequence[Chunk], hit: int) -> list[int]:
 
 
 def rule_around(chunks: Sequence[Chunk], hit: int) -> list[int]:
-    """The hit, the rule that it qualifies, the exceptions that follow, and any section it refers to."""
+    """The hit, the rule that it qualifies, the exceptions that follow, and any clause tied to them."""
 
     def qualifies_previous(number: int) -> bool:
         if not 0 < number < len(chunks) or chunks[number].section != chunks[number - 1].section:
@@ -59,18 +43,27 @@ def rule_around(chunks: Sequence[Chunk], hit: int) -> list[int]:
     while qualifies_previous(last + 1):
         last += 1
     numbers = list(range(first, last + 1))
-    text = " ".join(chunks[number].body for number in numbers)
-    if _REFERENCE.search(text):
-        document = chunks[hit].units[0].document
-        near = [
-            (n, chunk.heading.text)
-            for n, chunk in enumerate(chunks)
-            if chunk.heading and chunk.heading.document == document
-        ]
-        for name in referred_headings(text, list(dict.fromkeys(heading for _, heading in near))):
-            nearest = min((n for n, heading in near if heading == name), key=lambda n: abs(n - hit))
-            numbers += [n for n, _ in near if chunks[n].section == chunks[nearest].section]
-    return list(dict.fromkeys(numbers))
+    for _ in range(HOPS):
+        numbers = list(dict.fromkeys([*numbers, *_tied_to(chunks, numbers, hit)]))
+    return numbers
+
+
+def _tied_to(chunks: Sequence[Chunk], numbers: Sequence[int], hit: int) -> list[int]:
+    """What these refer to, and the clauses that refer back to them, as an override does."""
+    text, document = " ".join(chunks[n].body for n in numbers), chunks[hit].units[0].document
+    span = range(max(hit - REACH, 0), min(hit + REACH, len(chunks)))
+    near = {n: chunks[n] for n in span if chunks[n].units[0].document == document}
+    cited, own = (
+        numbers_cited(text),
+        {each for n in numbers for each in numbers_of(chunks[n].units) if "." in each},
+    )
+    tied = [n for n, chunk in near.items() if cited and cited & numbers_of(chunk.units)]
+    tied += [n for n, chunk in near.items() if own and own & numbers_cited(chunk.body)]
+    headings = {n: chunk.heading.text for n, chunk in near.items() if chunk.heading}
+    for name in referred_headings(text, list(dict.fromkeys(headings.values()))):
+        nearest = min((n for n in headings if headings[n] == name), key=lambda n: abs(n - hit))
+        tied += [n for n in headings if chunks[n].section == chunks[nearest].section]
+    return tied
 
 
 def select(

@@ -1,10 +1,15 @@
 """What goes into a graph and what comes out. Nothing here names a file, a model or a host."""
 
+import math
+from datetime import date
+from decimal import Decimal
 from typing import Annotated, Any, TypeVar
 
 from langgraph.channels import EphemeralValue
-from pydantic import AfterValidator, BaseModel, Field, StrictBool
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
+from onlyif.core.book import Book
+from onlyif.core.facts import Fact, as_words
 from onlyif.core.review import ReviewedRule
 from onlyif.core.units import Unit
 from onlyif.english.tasks import GContext, Task, Variant
@@ -13,11 +18,25 @@ from onlyif.readers.text import Format
 MAX_QUESTION = 10_000
 MAX_SCENARIO = 20_000
 MAX_FACTS = 500
+MAX_VALUE = 200
 
 
 def _encodable(text: str) -> str:
     """Lone surrogates, as undecodable bytes become, are replaced one for one."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _as_fact(value: object) -> object:
+    value = value.item() if hasattr(value, "item") else value  # as a data frame's cell comes
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    if isinstance(value, float | Decimal) and math.isfinite(value):
+        return as_words(value)
+    if isinstance(value, str) and len(value) <= MAX_VALUE:
+        return _encodable(value)
+    if not isinstance(value, int) or abs(value) > 10**15:
+        raise ValueError(f"give True, False, a number, a date or at most {MAX_VALUE} characters of text")
+    return value
 
 
 T = TypeVar("T")
@@ -41,11 +60,17 @@ class Request(BaseModel):
     scenario: Once[Text] = Field(
         default="", description="The situation of the person asking, in their own words."
     )
-    facts: Once[dict[Text, StrictBool] | None] = Field(
-        default=None, description="True or false, by free text or a condition's id."
+    facts: Once[dict[Text, Annotated[Fact, BeforeValidator(_as_fact)]] | None] = Field(
+        default=None,
+        description="True or false, by free text or a condition's id. "
+        "Or a figure, date or choice, by a variable's name.",
     )
-    rule: Once[ReviewedRule | None] = Field(
-        default=None, description="A reviewed rule, as in a rule file. It takes the place of identification."
+    today: Once[date | None] = Field(
+        default=None, description="For ages and deadlines. Default: the clock's."
+    )
+    rule: Once[Annotated[ReviewedRule | Book, Field(discriminator="format")] | None] = Field(
+        default=None,
+        description="A rule file's or a rulebook's content. It takes the place of identification.",
     )
     replies: Once[list[tuple[Text, Text]]] = Field(
         default=[],

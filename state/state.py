@@ -1,11 +1,15 @@
 """The graphs' state. Nodes read it typed, and it is stored as plain JSON, so any checkpointer can keep it."""
 
+from dataclasses import replace
+from datetime import date
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
-from onlyif.core.answers import Answer, Condition, JointFact
+from onlyif.core.answers import Answer, Condition, JointFact, Variable
+from onlyif.core.facts import as_said
+from onlyif.core.formulas import read_formula
 from onlyif.core.outcome import Outcome, decide
 from onlyif.core.quoting import Passage
 from onlyif.core.result import Result, Route
@@ -38,6 +42,8 @@ class LastReply(BaseModel):
     """What is left for a model to read."""
     known: dict[str, bool]
     """The verdicts before it."""
+    question: str = ""
+    """Where it asked for a variable."""
 
 
 class Run(BaseModel):
@@ -47,7 +53,10 @@ class Run(BaseModel):
 
     @property
     def inquiry(self) -> Inquiry:
-        return Inquiry(self.request.question, self.request.scenario, self.request.task or "qa")
+        request = self.request
+        return Inquiry(
+            request.question, request.scenario, request.task or "qa", today=request.today or date.today()
+        )
 
 
 class Check(Run):
@@ -64,6 +73,7 @@ class State(Run):
     started: float
     units: list[Unit]
     understood_as: str | None = None
+    decision: str | None = None
 
     route: Route | None = None
     reading: Reading | None = None
@@ -72,6 +82,9 @@ class State(Run):
 
     candidates: list[Answer] = []
     conditions: list[Condition] = []
+    variables: list[Variable] = []
+    by_today: bool = False
+    """Whether a variable's value turned on today's date."""
     question_has_facts: bool = True
     doubt: Doubt | None = None
     only_facts: bool = False
@@ -97,8 +110,8 @@ class State(Run):
     def inquiry_with_facts(self) -> Inquiry:
         """For a step that has no conditions to match the facts to."""
         inquiry, facts = self.inquiry, self.request.facts or {}
-        replies = " ".join(f"{fact} {'Yes' if facts[fact] else 'No'}." for fact in sorted(facts))
-        return Inquiry(inquiry.question, f"{replies} {inquiry.scenario}".strip(), inquiry.task)
+        replies = " ".join(f"{as_said(fact, facts[fact])}." for fact in sorted(facts))
+        return replace(inquiry, scenario=f"{replies} {inquiry.scenario}".strip())
 
     @property
     def passages(self) -> list[Passage]:
@@ -108,27 +121,43 @@ class State(Run):
     @property
     def judged(self) -> list[Condition]:
         """The conditions with their verdicts so far."""
-        return [each.model_copy(update=dict(self.findings.get(each.id, ()))) for each in self.conditions]
+        found = {
+            name: {"verdict": each.verdict, "because": each.because} for name, each in self.findings.items()
+        }
+        return [each.model_copy(update=found.get(each.id)) for each in self.conditions]
 
     @property
     def to_verify(self) -> list[Condition]:
         """None where the person has said nothing, or where the facts have settled the outcome."""
         if not (self.request.scenario.strip() or self.question_has_facts):
             return []
-        is_open = decide(self.candidates, self.judged, self.joint_facts).next_condition
+        is_open = decide(self.candidates, self.judged, self.joint_facts, (), self.variables).next_condition
         return [each for each in self.conditions if is_open and each.id not in self.findings]
+
+    @property
+    def to_read(self) -> list[Variable]:
+        """What the amounts need, and no fact has given."""
+        needed = {
+            name for each in self.candidates if each.formula for name in read_formula(each.formula).names
+        }
+        has_spoken = self.request.scenario.strip() or self.question_has_facts
+        return [each for each in self.variables if has_spoken and each.name in needed and not each.because]
 
 
 class Update(TypedDict, total=False):
     """What a node may change."""
 
+    request: Request
     units: list[Unit]
     understood_as: str | None
+    decision: str | None
     route: Route
     reading: Reading
     evidence: list[Span]
     candidates: list[Answer]
     conditions: list[Condition]
+    variables: list[Variable]
+    by_today: bool
     question_has_facts: bool
     doubt: Doubt | None
     only_facts: bool

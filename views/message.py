@@ -3,7 +3,16 @@
 import re
 
 from onlyif.core.result import Result
-from onlyif.views.summary import WOULD_CHANGE, deciding_quotes, headline, one_line, place, why_not
+from onlyif.views.summary import (
+    WOULD_CHANGE,
+    deciding_quotes,
+    headline,
+    next_to_ask,
+    one_line,
+    place,
+    premises,
+    why_not,
+)
 
 
 def _escaped(text: str) -> str:
@@ -12,11 +21,12 @@ def _escaped(text: str) -> str:
 
 def as_markdown(result: Result) -> str:
     parts = [f"**{_escaped(headline(result))}**"]
+    parts += map(_escaped, premises(result))
     if changes := why_not(result):
         parts.append(f"{WOULD_CHANGE} {_escaped('; or '.join(changes))}.")
     parts += [f'> "{_escaped(quote.words)}" ({_escaped(place(quote))})' for quote in deciding_quotes(result)]
     parts += [f"Warning: {_escaped(warning)}" for warning in result.warnings]
-    return "\n\n".join([*parts, _escaped(result.next_question or "")]).strip()
+    return "\n\n".join([*parts, _escaped(next_to_ask(result) or "")]).strip()
 
 
 def question_in(message: str) -> str:

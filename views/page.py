@@ -5,7 +5,7 @@ from html import escape
 from onlyif.core.result import Result
 from onlyif.core.units import Quote
 from onlyif.views.branches import MEANINGS, Branch, branches
-from onlyif.views.summary import WOULD_CHANGE, headline, place, premises, why_not
+from onlyif.views.summary import WOULD_CHANGE, headline, next_to_ask, place, premises, why_not
 
 _COLOURS = {"✓": "#1a7f37", "✗": "#cf222e", "?": "#9a6700", "·": "#6e7781"}
 
@@ -28,7 +28,7 @@ def details(result: Result, *, linked: bool = False) -> str:
         parts.append(f"<p>{WOULD_CHANGE} {escape('; or '.join(changes))}.</p>")
     parts += [f"<p>{_quote(quote)}</p>" for quote in result.evidence if not result.conditions]
     parts += [f"<p>Unsupported guess: {escape(result.provisional)}</p>"] if result.provisional else []
-    parts += [f"<p><b>Next:</b> {escape(result.next_question)}</p>"] if result.next_question else []
+    parts += [f"<p><b>Next:</b> {escape(question)}</p>"] if (question := next_to_ask(result)) else []
     return "".join([*parts, *(f"<p><b>Warning:</b> {escape(warning)}</p>" for warning in result.warnings)])
 
 

@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from onlyif.core.quoting import passage_of
+from onlyif.core.quoting import Passage, passage_of
 from onlyif.core.result import Result
 from onlyif.core.units import Quote, Unit
 
@@ -14,24 +14,38 @@ NEAR = 3
 SIGNS = {"satisfied": "✓ true", "contradicted": "✗ false", "not_mentioned": "? unknown"}
 
 
+class Mark(NamedTuple):
+    passage: Passage
+    kind: str
+    name: str = ""
+    label: str = ""
+
+
 class _Mark(NamedTuple):
     start: int
     end: int
     kind: str
-    name: str = ""
+    name: str
+    label: str
 
 
 def source_html(result: Result, units: Sequence[Unit]) -> str:
-    """Only documents that are quoted. Long stretches with no quote are folded."""
-    quotes: list[tuple[Quote, str, str]] = [(each.quote, each.verdict, each.id) for each in result.conditions]
-    quotes += [
-        (each, "evidence", "")
-        for each in [*result.evidence, *(each.quote for each in result.answers if each.quote)]
+    quotes: list[tuple[Quote, str, str, str]] = [
+        (each.quote, each.verdict, each.id, f"{each.id} {SIGNS[each.verdict]}") for each in result.conditions
     ]
+    others = [*result.evidence, *(each.quote for each in result.answers if each.quote)]
+    others += [quote for each in result.conditions for quote in each.definitions]
+    quotes += [(each, "evidence", "", "") for each in others]
+    return marked_source(
+        [Mark(found, *rest) for quote, *rest in quotes if (found := passage_of(quote, units))], units
+    )
+
+
+def marked_source(marked: Sequence[Mark], units: Sequence[Unit], *, folded: bool = True) -> str:
+    """Only documents that are quoted. Long stretches with no quote are folded."""
     marks: dict[int, list[_Mark]] = {}
-    for quote, kind, name in quotes:
-        if passage := passage_of(quote, units):
-            marks.setdefault(passage.unit.id, []).append(_Mark(passage.start, passage.end, kind, name))
+    for (unit, start, end), kind, name, label in marked:
+        marks.setdefault(unit.id, []).append(_Mark(start, end, kind, name, label))
     near = {number + step for number in marks for step in range(-NEAR, NEAR + 1)}
     for is_table, together in groupby(units, key=lambda unit: bool(unit.cells)):
         rows = {unit.id for unit in together}
@@ -43,11 +57,11 @@ def source_html(result: Result, units: Sequence[Unit]) -> str:
             parts.append(f'<article><p class="name">{escape(own[0].source)}</p>')
             for is_near, stretch in groupby(own, key=lambda unit: unit.id in near):
                 run = list(stretch)
-                folded = not is_near and len(run) >= FOLDED_FROM
+                is_folded = folded and not is_near and len(run) >= FOLDED_FROM
                 html = _blocks(run, marks)
                 parts.append(
                     f"<details><summary>{len(run)} more passages</summary>{html}</details>"
-                    if folded
+                    if is_folded
                     else html
                 )
             parts.append("</article>")
@@ -93,7 +107,7 @@ def _marked(text: str, start: int, end: int, marks: Sequence[_Mark], *, tagged: 
 
 def _tags(marks: Sequence[_Mark], after: int, until: int) -> str:
     return "".join(
-        f'<small class="tag" id="{escape(mark.name)}">{escape(mark.name)} {SIGNS[mark.kind]}</small>'
+        f'<small class="tag" id="{escape(mark.name)}">{escape(mark.label)}</small>'
         for mark in marks
         if mark.name and after < mark.end <= until
     )

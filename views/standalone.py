@@ -38,15 +38,22 @@ def as_page(result: Result, units: Sequence[Unit], scenario: str = "") -> str:
     key = " &nbsp; ".join(f'<span class="{kind}">{sign}</span>' for kind, sign in signs.items())
     question, source = escape(result.question), source_html(result, units)
     lines = [
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8">{GENERATOR}',
-        '<meta name="viewport" content="width=device-width,initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        f"<title>{question}</title><style>{_STYLE}</style></head><body>",
         f"<header><p><b>{question}</b></p><p>{escape(scenario)}</p>",
         f"<h1>{escape(headline(result))}</h1></header><main><section>",
         "<h2>What it rests on</h2>" * bool(result.answers),
         f"{details(result, linked=True)}</section>",
         f'<section><h2>In the source</h2><p class="key">{key}</p>{source}</section>' * bool(source),
-        "</main></body></html>\n",
+        "</main>",
+    ]
+    return html_page(result.question, "\n".join(lines))
+
+
+def html_page(title: str, body: str, style: str = "") -> str:
+    lines = [
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8">{GENERATOR}',
+        '<meta name="viewport" content="width=device-width,initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f"<title>{escape(title)}</title><style>{_STYLE}{style}</style></head><body>",
+        f"{body}</body></html>\n",
     ]
     return "\n".join(lines)

@@ -7,6 +7,7 @@ from onlyif.core.outcome import OPPOSITE
 from onlyif.core.result import Result
 from onlyif.core.rules import Group, Rule, parse
 from onlyif.core.units import Quote
+from onlyif.english.asking import as_asked
 
 WOULD_CHANGE = "The answer could change if:"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -118,9 +119,14 @@ def why_not(result: Result) -> list[str]:
 def premises(result: Result) -> list[str]:
     """What the answer rests on that no one condition shows."""
     taken = [f"Taken to mean: {result.understood_as}"] * bool(result.understood_as)
-    return [
-        one_line(each) for each in (*taken, *(f"You said: {each.because}" for each in result.joint_facts))
-    ]
+    taken += [f"You said: {each.because}" for each in result.joint_facts]
+    taken += [f"Working: {each.working}" for each in result.answers if each.working]
+    return [one_line(each) for each in taken + [f"Today is taken to be {result.today}."] * bool(result.today)]
+
+
+def next_to_ask(result: Result) -> str | None:
+    variable = next((each for each in result.variables if each.name == result.next_variable), None)
+    return as_asked(variable) if variable else result.next_question
 
 
 def deciding_quotes(result: Result) -> list[Quote]:
@@ -134,6 +140,12 @@ def as_brief(result: Result) -> str:
     missing = {name for answer in result.answers for name in answer.missing}
     lines = [headline(result), *premises(result)]
     lines += [f"Unknown: {one_line(each.question)}" for each in result.conditions if each.id in missing]
+    wanted = {each.variable for each in result.conditions if each.id in missing} | {result.next_variable}
+    lines += [
+        f"Can be given as the fact {each.name}: {one_line(as_asked(each))}"
+        for each in result.variables
+        if each.name in wanted
+    ]
     lines += [f"{WOULD_CHANGE} {change}" for change in why_not(result)[:3]]
     lines += [f'Source: "{one_line(quote.words)}" ({place(quote)})' for quote in deciding_quotes(result)]
     return "\n".join([*lines, *(f"Warning: {one_line(warning)}" for warning in result.warnings)])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from onlyif.core.result import Result
 from onlyif.views.branches import MEANINGS, Branch, branches
-from onlyif.views.summary import WOULD_CHANGE, headline, one_line, place, premises, why_not
+from onlyif.views.summary import WOULD_CHANGE, headline, next_to_ask, one_line, place, premises, why_not
 
 MAX_COLUMN = 56
 
@@ -32,8 +32,8 @@ def as_tree(result: Result, paint: Callable[[str], str] = str) -> str:
     lines += _sources(result)
     if result.provisional:
         lines += ["", f"Unsupported guess: {one_line(result.provisional)}"]
-    if result.next_question:
-        lines += ["", f"Next: {one_line(result.next_question)}"]
+    if question := next_to_ask(result):
+        lines += ["", f"Next: {one_line(question)}"]
     return "\n".join(lines)
 
 
@@ -57,6 +57,7 @@ def _sources(result: Result) -> list[str]:
     """The document's own words: for each condition, or else the evidence."""
     if result.conditions:
         quotes = [(f"{each.id} ", each.quote) for each in result.conditions]
+        quotes += [(f"{each.id}, see ", quote) for each in result.conditions for quote in each.definitions]
     else:
         own = [answer.quote for answer in result.answers if answer.quote]
         holding = [

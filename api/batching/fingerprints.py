@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from onlyif.batching.formats import Written
-from onlyif.batching.rows import Row
+from onlyif.batching.rows import Row, without_named_columns
 from onlyif.state.state import Json
 
 
@@ -31,7 +31,8 @@ class Fingerprints:
         return _digest(self._letter, [self._common, row.given])
 
     def matches(self, row: Row, mark: str) -> bool:
-        return mark in (self.of(row), _digest("f", [self._of_text, row.given]))
+        forms = (row, without_named_columns(row))
+        return any(mark in (self.of(each), _digest("f", [self._of_text, each.given])) for each in forms)
 
     def may_match(self, written: Written) -> bool:
         """For an "f" mark on files that may now be read differently. Only its quotes can be checked."""

@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple, Protocol
 
 from onlyif.core.result import Result
-from onlyif.views.summary import deciding_quotes, headline, one_line
+from onlyif.views.summary import deciding_quotes, headline, one_line, premises
 
 CSV_FORMAT = "1"
 COLUMNS = (
@@ -122,11 +122,13 @@ class Csv:
 def _cells(result: Result) -> dict[str, str]:
     missing = {name for answer in result.answers for name in answer.missing}
     # A bare "yes" in a column would be read, and filtered, as a settled one.
-    answers = (answer.text + " (conditional)" * bool(answer.missing) for answer in result.answers)
+    answers = (
+        (answer.amount or answer.text) + " (conditional)" * bool(answer.missing) for answer in result.answers
+    )
     return {
         "status": result.status,
         "answer": " | ".join(answers),
-        "summary": headline(result),
+        "summary": " ".join([headline(result), *premises(result)]),
         "missing": " | ".join(each.question for each in result.conditions if each.id in missing),
         "next_question": result.next_question or "",
         "quotes": " | ".join(quote.words for quote in deciding_quotes(result)),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,10 +13,14 @@ from onlyif.batching.fingerprints import Fingerprints
 from onlyif.batching.output import Output
 from onlyif.batching.rows import Row, Warn, read_rows
 from onlyif.core.errors import InputError, KeyRefused, ModelError, NoSuchModel, OnlyIfError
+from onlyif.core.lru_cache import LruCache
 from onlyif.core.result import Result
-from onlyif.documents import as_input
+from onlyif.documents import as_input, units_in
+from onlyif.engines.adoption import as_book, fact_names
+from onlyif.graphs.decider import Decider
+from onlyif.nodes.read import check_request
 from onlyif.state.options import GraphOptions
-from onlyif.state.schemas import GraphInput
+from onlyif.state.schemas import GraphInput, Request
 from onlyif.state.state import Json
 
 GIVE_UP_AFTER = 20
@@ -40,11 +43,14 @@ class _Batch:
         shared = shared | ({"documents": as_input(shared["documents"])} if digests else {})
         self._source, self._output, self._shared = source, output, shared
         self._graph, self._marks = graph_for(options), Fingerprints(options.method, shared, digests)
+        self._options, self._deciders = options, LruCache[str, Decider | None](64)
+        self._rule = Request.model_validate({"question": "", "rule": shared.get("rule")}).rule
+        self._names = fact_names(self._rule) if self._rule else ()
 
     def rows(self, warn: Warn = list) -> Iterator[tuple[str, Row]]:
         """Each with its key. A repeated id becomes an error row under an id of its own."""
         seen, key_of = set[str](), self._output.format.key
-        for row in read_rows(self._source, warn):
+        for row in read_rows(self._source, warn, self._names):
             while key_of(row.id) in seen:
                 cause = "An earlier row has the same id. Give each row its own."
                 row = Row(f"line {row.line}, repeating {row.id}", row.line, {}, cause)
@@ -82,6 +88,31 @@ class _Batch:
         if unchecked:
             warn([UNCHECKED.format(count=unchecked, path=self._output.path)])
         return total
+
+    def decide(self, row: Row) -> Result | Exception | None:
+        """Where the shared rule and code are enough. None for a row that must go through the graph."""
+        if row.error or not self._rule or not row.given.keys() <= {"facts", "question", "today"}:
+            return None
+        try:
+            given = self._shared | row.given
+            request = Request.model_validate(
+                {key: given[key] for key in ("facts", "question", "today") if key in given}
+            )
+            check_request(request)
+            decider = self._deciders.get(request.question, lambda: self._decider(request.question.strip()))
+            result = decider.decide(request.facts or {}, request.today) if decider else None
+        except Exception as error:  # whatever one row does, the others go on
+            return error
+        if result:
+            result.fingerprint = self._marks.of(row)
+        return result
+
+    def _decider(self, question: str) -> Decider | None:
+        assert self._rule
+        is_exact = as_book(self._rule).decision_for(question)
+        if not (is_exact and "documents" in self._shared and self._options.method in ("auto", "conditions")):
+            return None
+        return Decider.on_documents(self._rule, question, *units_in(self._shared["documents"]), self._options)
 
     def answer(self, row: Row) -> Result | Exception:
         try:
@@ -141,9 +172,11 @@ def _as_they_finish(
     pool = ThreadPoolExecutor(concurrency, thread_name_prefix="onlyif-batch")
     try:
         while True:
-            running |= {
-                pool.submit(batch.answer, row): row for row in islice(rows, concurrency - len(running))
-            }
+            while len(running) < concurrency and (row := next(rows, None)):
+                if (outcome := batch.decide(row)) is None:
+                    running[pool.submit(batch.answer, row)] = row
+                else:
+                    yield row, outcome
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:

@@ -2,23 +2,31 @@
 
 from collections.abc import Collection, Sequence
 
-from onlyif.core.answers import Answer, Condition
+from onlyif.core.answers import Answer, Condition, Variable
 from onlyif.core.arithmetic import compute
+from onlyif.core.facts import FactLink
 from onlyif.core.figures import find_quantities
 from onlyif.core.outcome import OPPOSITE
-from onlyif.core.quantities import difference, meets, total
 from onlyif.core.quoting import Passage, find_words, locate, plain
 from onlyif.core.rules import Rule, RuleError, leaves, map_leaves, parse, write
 from onlyif.core.units import Unit
-from onlyif.engines.chat.replies import Answering, Calculation, Identified, Linked, RuledAnswer, Verified
+from onlyif.engines.chat.replies import (
+    Answering,
+    AnswerWithAmount,
+    Calculation,
+    Identified,
+    Linked,
+    RuledAnswer,
+    Valued,
+    Verified,
+)
+from onlyif.engines.chat.variables import add_inputs, add_test
 from onlyif.engines.closed_answers import checked_answers
+from onlyif.engines.examples import is_in_example
 from onlyif.engines.grounding import passages_of
 from onlyif.engines.numbering import number_conditions
 from onlyif.engines.protocol import (
     Citation,
-    Comparison,
-    FactLink,
-    Finding,
     Inquiry,
     Note,
     Notes,
@@ -47,7 +55,7 @@ def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) ->
             raise ValueError(f"the quote of {name} is not in the document, letter for letter")
         passages[name] = passage
     ids = number_conditions(rules, passages)
-    return Rulebook(
+    rulebook = Rulebook(
         summary=reply.summary or "",
         question_has_facts=reply.question_has_facts,
         definitions={new: listed[old].see for old, new in ids.items()},
@@ -62,6 +70,16 @@ def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) ->
             for old, new in ids.items()
         ],
     )
+    variables = dict[str, Variable]()
+    for old, own in zip(ids, rulebook.conditions, strict=True):
+        if tested := listed[old].variable:
+            add_test(own, tested, variables)
+    for given, checked in zip(reply.answers, rulebook.answers, strict=True):
+        if isinstance(given, AnswerWithAmount) and given.amount:
+            add_inputs(given.amount, variables, units)
+            checked.formula, checked.unit = given.amount.formula, given.amount.unit
+    rulebook.variables = list(variables.values())
+    return rulebook
 
 
 def _parsed(text: str, ids: Collection[str]) -> Rule[str]:
@@ -79,6 +97,8 @@ def _answer(answer: RuledAnswer, rule: str | None, units: Sequence[Unit], questi
     passage = None if answer.text in OPPOSITE else locate(answer.text, units, answer.unit)
     if not (passage or answer.text in OPPOSITE or find_words(answer.text, question)):
         raise ValueError(f"the answer {answer.text!r} is not a span of the document")
+    if passage and is_in_example(passage):
+        raise ValueError(f"the answer {answer.text!r} is from a worked example, not from the rule")
     cited = next((unit.quote() for unit in units if unit.id == answer.unit), None)
     if not (passage or cited or rule):
         raise ValueError(f'the answer {answer.text!r} needs the "unit" that gives it')
@@ -94,7 +114,9 @@ def checked_notes(
 ) -> Notes:
     """A condition that the reply leaves out is not mentioned."""
     by_id, said = {each.id: each for each in conditions}, f"{inquiry.scenario}\n{inquiry.question}"
-    notes = Notes([], {name: Note() for name in by_id})
+    values = reply.values if isinstance(reply, Valued) else []
+    stated = {each.name: each.words for each in values if find_words(each.words, said)}
+    notes = Notes([], {name: Note() for name in by_id}, stated)
     for link in reply.links if isinstance(reply, Linked) else ():
         if not 0 <= link.fact < len(facts):
             raise ValueError("a link names a fact that was not given")
@@ -122,28 +144,6 @@ def _speaks_of_another(because: str, condition: Condition, conditions: Sequence[
     told, own = meaning(because), meaning(f"{condition.text} {condition.quote.text}")
     is_theirs = any(told <= meaning(other.text) - own for other in conditions)
     return len(told) > 1 and is_theirs and not find_quantities(because)
-
-
-def compared(note: Note, condition: Condition, inquiry: Inquiry) -> Finding:
-    """Code says whether the figures are within the limit. The model has said what follows either way."""
-    verdict, said = note.verdict, f"{inquiry.scenario}\n{inquiry.question}"
-    if sums := note.comparison:
-        stated = all(find_words(each, said) for each in sums.figures)
-        is_real = stated and find_words(sums.limit, f"{condition.text}\n{condition.context}")
-        if is_real and (within := _is_within(sums)) is not None:
-            verdict = sums.if_within if within else sums.if_outside
-    return Finding() if verdict == "not_mentioned" else Finding(verdict=verdict, because=note.because)
-
-
-def _is_within(sums: Comparison) -> bool | None:
-    *figures, limits = (find_quantities(each) for each in (*sums.figures, sums.limit))
-    if not figures or any(len(each) != 1 for each in (*figures, limits)) or not limits[0].bounded:
-        return None
-    parts = [each[0] for each in figures]
-    if len(parts) > 1 and not sums.combine:
-        return None
-    figure = parts[0] if len(parts) == 1 else (total if sums.combine == "sum" else difference)(parts)
-    return meets(figure, limits[0]) if figure else None
 
 
 def checked_reading(reply: Answering, inquiry: Inquiry, units: Sequence[Unit]) -> Reading:

@@ -5,21 +5,34 @@ from copy import copy
 from dataclasses import replace
 from typing import Self
 
-from onlyif.core.answers import Answer, Condition
+from onlyif.core.answers import Answer, Condition, Variable
 from onlyif.core.lru_cache import LruCache
 from onlyif.core.quoting import Passage, plain
 from onlyif.core.units import Unit, outline
 from onlyif.engines.chat import replies
 from onlyif.engines.chat.caller import Caller
-from onlyif.engines.chat.checks import checked_notes, checked_reading, checked_rulebook, compared, worked_out
+from onlyif.engines.chat.checks import checked_notes, checked_reading, checked_rulebook, worked_out
+from onlyif.engines.chat.comparing import compared
 from onlyif.engines.chat.connection import Connection
 from onlyif.engines.chat.providers import ChatModel
 from onlyif.engines.closed_answers import closed_answers
-from onlyif.engines.protocol import Baseline, Engine, Finding, Inquiry, Note, Notes, Reading, Rulebook
+from onlyif.engines.protocol import (
+    Baseline,
+    Engine,
+    Finding,
+    Inquiry,
+    Named,
+    Note,
+    Notes,
+    Reading,
+    Rulebook,
+    Topic,
+)
 from onlyif.english.questions import is_yes_no
 from onlyif.english.tasks import Variant
 from onlyif.prompts import conditions as chain
 from onlyif.prompts import evidence as e2g
+from onlyif.prompts import rulebook as book
 from onlyif.prompts.editable import DEFAULTS
 from onlyif.prompts.examples import examples
 
@@ -64,13 +77,38 @@ class ChatSkills:
             "question": question,
             "some answers": [each.text for each in candidates if each.text != "yes"],
         }
+        may_compute = not is_yes_no(question)
         return self._ask(
-            self._prompts["identify_prompt"],
+            "\n\n".join([self._prompts["identify_prompt"], *[chain.AMOUNTS] * may_compute]),
             given,
-            replies.Identified,
+            replies.IdentifiedWithAmounts if may_compute else replies.Identified,
             lambda reply: checked_rulebook(reply, units, question),
             examples("identify"),
         )
+
+    def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
+        def accept(reply: replies.Topics) -> list[Topic]:
+            return [Topic(each.name, each.question, each.is_burden) for each in reply.decisions]
+
+        return self._ask(book.LIST_DECISIONS, {"document": outline(units)}, replies.Topics, accept)
+
+    def share_names(self, things: Sequence[Named]) -> list[str]:
+        def accept(reply: replies.Names) -> list[str]:
+            if len(reply.names) != len(things):
+                raise ValueError(f"there are {len(things)} entries, and {len(reply.names)} names")
+            return reply.names
+
+        entries = [f"{n}. {each.meaning} ({each.section})" for n, each in enumerate(things, 1)]
+        return self._ask(book.SHARE_NAMES, {"entries": "\n".join(entries)}, replies.Names, accept)
+
+    def same_question(self, question: str, questions: Sequence[str]) -> int | None:
+        def accept(reply: replies.Matched) -> int | None:
+            if reply.number not in (None, *range(len(questions))):
+                raise ValueError("no question has that number")
+            return reply.number
+
+        given = {"questions": dict(enumerate(questions)), "asked": question}
+        return self._ask(book.SAME_QUESTION, given, replies.Matched, accept)
 
     def read_person(
         self,
@@ -78,21 +116,24 @@ class ChatSkills:
         facts: Mapping[str, bool],
         conditions: Sequence[Condition],
         to_verify: Sequence[Condition],
+        to_read: Sequence[Variable] = (),
     ) -> Notes:
         shown = conditions if facts else to_verify
         given = {
             "context": "\n".join(dict.fromkeys(line for each in shown for line in each.context.splitlines())),
             "conditions": {each.id: each.text for each in shown},
+            "wanted": {each.name: f"{each.question} ({each.unit})" for each in to_read},
             "question": inquiry.question,
             "they were asked": inquiry.in_reply_to,
             "situation": inquiry.scenario,
             "facts": [{"fact": n, "text": text, "is": facts[text]} for n, text in enumerate(facts)],
         }
         prompts = [self._prompts["verify_prompt"], *[self._prompts["link_facts_prompt"]] * bool(facts)]
+        shapes = (replies.Linked, replies.LinkedAndValued) if facts else (replies.Verified, replies.Valued)
         return self._ask(
-            "\n\n".join(prompts),
+            "\n\n".join([*prompts, *[chain.READ_VALUES] * bool(to_read)]),
             given,
-            replies.Linked if facts else replies.Verified,
+            shapes[bool(to_read)],
             lambda reply: checked_notes(reply, inquiry, list(facts), shown),
         )
 

@@ -31,6 +31,12 @@ class Restated(Reply):
     question: str | None
 
 
+class Tested(Reply):
+    name: str
+    test: str
+    question: str | None = None
+
+
 class ListedCondition(Reply):
     id: str
     unit: int
@@ -38,6 +44,7 @@ class ListedCondition(Reply):
     text: str
     question: str
     see: list[int] = []
+    variable: Tested | None = None
 
 
 class RuledAnswer(Reply):
@@ -55,6 +62,44 @@ class Identified(Reply):
     summary: str | None = None
 
 
+class Input(Reply):
+    name: str
+    unit: str
+    question: str
+
+
+class Amount(Reply):
+    formula: str
+    unit: str
+    inputs: list[Input]
+
+
+class AnswerWithAmount(RuledAnswer):
+    amount: Amount | None = None
+
+
+class IdentifiedWithAmounts(Identified):
+    answers: list[AnswerWithAmount]  # type: ignore[assignment]
+
+
+class ListedTopic(Reply):
+    name: str
+    question: str
+    is_burden: bool = False
+
+
+class Topics(Reply):
+    decisions: list[ListedTopic]
+
+
+class Names(Reply):
+    names: list[str]
+
+
+class Matched(Reply):
+    number: int | None
+
+
 class Judged(Reply):
     id: str
     because: str | None = None
@@ -67,6 +112,15 @@ class Verified(Reply):
     verdicts: list[Judged]
 
 
+class Stated(Reply):
+    name: str
+    words: str
+
+
+class Valued(Verified):
+    values: list[Stated] = []
+
+
 class Link(Reply):
     fact: int
     follows: str | None
@@ -74,6 +128,10 @@ class Link(Reply):
 
 class Linked(Verified):
     links: list[Link]
+
+
+class LinkedAndValued(Linked, Valued):
+    pass
 
 
 class Interpreted(Reply):

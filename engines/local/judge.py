@@ -1,45 +1,48 @@
 """Verdicts. The model says whether words settle a condition, and which; code compares any figures in them."""
 
-import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
-from onlyif.core.answers import Condition
-from onlyif.core.figures import find_quantities
-from onlyif.core.numbers import number_value
-from onlyif.core.quantities import Quantity, comparable, meets
+from onlyif.core.answers import Condition, Variable
+from onlyif.core.facts import FactLink
+from onlyif.core.figures import find_quantities, has_unread_figure
 from onlyif.core.sentences import Span, sentence_spans, trim
+from onlyif.engines.local.comparing import among_limits, by_figures, value_in
 from onlyif.engines.local.models.deberta import Entailment, load_deberta
-from onlyif.engines.protocol import FactLink, Finding, Inquiry, Note, Notes
+from onlyif.engines.protocol import Finding, Inquiry, Note, Notes
+from onlyif.english.questions import asking_sentence, is_yes_no
 from onlyif.retrievers.embeddings import similarity
 from onlyif.retrievers.lexical import meaning, terms
+from onlyif.retrievers.references import defined, term_in
 
 SURE = 0.85
 BEARS = 0.3
 WINDOW_CHARACTERS = 900
-CONDITIONS_FOR_A_FACT = 8
+MOST_PAIRS = 40
+DEFINITION_WORDS = 40
+RIVAL_QUESTIONS = 4
 
 
 class Decision(NamedTuple):
     holds: bool | None
     words: Span
     bears: bool
+    by_today: bool
 
 
 class LocalJudge:
     def verify(self, condition: Condition, inquiry: Inquiry, note: Note | None = None) -> Finding:
-        findings = {}
+        findings, claim = {}, _spelt_out(condition, f"{inquiry.in_reply_to} {inquiry.scenario}")
         for part in _windows(inquiry.scenario):
             opening = f"{inquiry.in_reply_to} ".lstrip()
             text = f"{opening}{part} {inquiry.question[:WINDOW_CHARACTERS]}".strip()
-            holds, words, _ = decide(text, condition.text, start=len(opening))
+            holds, words, _, by_today = decide(text, claim, inquiry.today, start=len(opening))
             if holds is not None:
-                findings[holds] = _whole_clauses(text, words, len(opening), len(opening + part))
-        if len(findings) != 1:
-            return Finding()
-        return Finding.of(*findings.popitem())
+                because = _whole_clauses(text, words, len(opening), len(opening + part))
+                findings[holds] = Finding.of(holds, because, by_today)
+        return findings.popitem()[1] if len(findings) == 1 else Finding()
 
     def read_person(
         self,
@@ -47,19 +50,46 @@ class LocalJudge:
         facts: Mapping[str, bool],
         conditions: Sequence[Condition],
         to_verify: Sequence[Condition],
+        to_read: Sequence[Variable] = (),
     ) -> Notes:
-        denied = meaning(" ".join(fact for fact in facts if not facts[fact]))
-        links = (_links(fact, facts[fact], _nearest(fact, conditions), denied) for fact in facts)
-        return Notes([link for each in links for link in each], {})
+        denied, near = (
+            meaning(" ".join(fact for fact in facts if not facts[fact])),
+            _nearest(facts, conditions),
+        )
+        links = [link for fact in near for link in _links(fact, facts[fact], near[fact], denied)]
+        said = f"{inquiry.scenario[:WINDOW_CHARACTERS]} {inquiry.question[:WINDOW_CHARACTERS]}"
+        return Notes(links, {}, {each.name: words for each in to_read if (words := value_in(said, each))})
+
+    def same_question(self, question: str, questions: Sequence[str]) -> int | None:
+        asked = asking_sentence(question)
+        alike = [n for n, each in enumerate(questions) if is_yes_no(each) == is_yes_no(question)]
+        nearest = sorted(alike, key=lambda n: -similarity(asked, questions[n]))[:RIVAL_QUESTIONS]
+        same = [n for n in nearest if load_deberta().weigh(f"{questions[n]} Yes", asked).true >= SURE]
+        return same[0] if len(same) == 1 else None
+
+
+def _spelt_out(condition: Condition, said: str) -> str:
+    """With the document's meaning in place of a defined term, unless the person uses the term too."""
+    text = condition.text
+    for term, sense in filter(None, (defined(each.words, "means?|is|are") for each in condition.definitions)):
+        if (
+            (found := term_in(term, text))
+            and not term_in(term, said)
+            and len(sense.split()) < DEFINITION_WORDS
+        ):
+            text = (
+                re.sub(r"(?i)\b(?:an?|the|your) $", "", text[: found.start()]) + sense + text[found.end() :]
+            )
+    return text
 
 
 def _links(fact: str, value: bool, conditions: Sequence[Condition], denied: set[str]) -> list[FactLink]:
     def said(reply: bool, condition: Condition) -> Decision:
-        return decide(f"{fact} {'Yes' if reply else 'No'}", condition.text, reply=reply)
+        return decide(f"{fact} {'Yes' if reply else 'No'}", condition.text, date.today(), reply=reply)
 
     links, left_open = [], []
     for condition in conditions:
-        holds, _, bears = said(value, condition)
+        holds, _, bears, _ = said(value, condition)
         if holds is False and not value and not _rules_out_all(denied, condition.text):
             holds = None
         links += [FactLink(fact, None if holds is None else "not " * (not holds) + condition.id)] * bears
@@ -83,10 +113,15 @@ def _rules_out_all(denied: set[str], condition: str) -> bool:
     return " or " not in condition or all(named) or not any(named)
 
 
-def _nearest(fact: str, conditions: Sequence[Condition]) -> Sequence[Condition]:
-    if len(conditions) <= CONDITIONS_FOR_A_FACT:
-        return conditions
-    return sorted(conditions, key=lambda each: -similarity(fact, each.text))[:CONDITIONS_FOR_A_FACT]
+def _nearest(facts: Collection[str], conditions: Sequence[Condition]) -> dict[str, list[Condition]]:
+    """The conditions to weigh each fact against. Of very many pairs, only the likeliest are weighed."""
+    pairs = [(fact, each) for fact in facts for each in conditions]
+    if len(pairs) > MOST_PAIRS:
+        pairs.sort(key=lambda pair: -similarity(pair[0], pair[1].text))
+    chosen: dict[str, list[Condition]] = {}
+    for fact, condition in pairs[: max(MOST_PAIRS, 3 * len(conditions))]:
+        chosen.setdefault(fact, []).append(condition)
+    return chosen
 
 
 def _windows(scenario: str) -> Iterator[str]:
@@ -100,57 +135,22 @@ def _windows(scenario: str) -> Iterator[str]:
     yield scenario[start:].strip()
 
 
-def decide(text: str, condition: str, *, start: int = 0, reply: bool | None = None) -> Decision:
+def decide(text: str, condition: str, today: date, *, start: int = 0, reply: bool | None = None) -> Decision:
     """The deciding words are sought from `start`. With `reply`, the text is a fact and its yes or no."""
     claim = _as_trained(condition)
     weighed = load_deberta().weigh(text, claim)
     words = (0, len(text)) if reply is not None else _deciding_words(text, weighed, start)
     holds = True if weighed.true >= SURE else False if weighed.false >= SURE else None
-    bears = weighed.open <= 1 - BEARS
+    bears, by_today = weighed.open <= 1 - BEARS, False
     limits = [each for each in find_quantities(claim) if each.bounded]
-    figures = [each for each in find_quantities(text) if each.start < words[1] and each.end > words[0]]
-    if limits and figures and bears:
-        holds = _by_figures(text, claim, limits, figures, holds, reply)
-    return Decision(holds, words, bears)
-
-
-def _by_figures(
-    text: str,
-    claim: str,
-    limits: list[Quantity],
-    figures: list[Quantity],
-    holds: bool | None,
-    reply: bool | None,
-) -> bool | None:
-    if all(each.kind == "number" for each in limits):
-        figures = [_as_counted(each, text, claim) for each in figures]
-    pairs = [(figure, limit) for figure in figures for limit in limits if comparable(figure, limit)]
-    if reply is not None and any((a.low, a.high) == (b.low, b.high) for a, b in pairs):
-        return holds  # the fact repeats the limit, so there is nothing to compare
-    values = [meets(_denied(figure) if reply is False else figure, limit) for figure, limit in pairs]
-    if holds is not None and holds in values and (not holds or False not in values or len(limits) > 1):
-        return holds
-    if len(pairs) != 1 or values[0] is None:
-        return None
-    # The model is poor at sums. With their figure in place of the limit, it only says what that is of.
-    figure, limit = pairs[0]
-    restated = f"{claim[: limit.start]}{text[figure.start : figure.end]}{claim[limit.end :]}"
-    affirmed = f"{text.removesuffix('No')}Yes" if reply is False else text
-    return values[0] if load_deberta().weigh(affirmed, restated).true >= SURE else None
-
-
-def _as_counted(figure: Quantity, text: str, claim: str) -> Quantity:
-    """Under "Days at home: 4 or more", whose unit stands apart, "5 days a week" is just 5."""
-    number, _, unit = text[slice(*figure.figure)].rpartition(" ")
-    if figure.bounded or not meaning(unit) & meaning(claim) or not (value := number_value(number)):
-        return figure
-    return replace(figure, kind="number", low=value, high=value, unit="", per="")
-
-
-def _denied(figure: Quantity) -> Quantity:
-    if math.isinf(figure.low) != math.isinf(figure.high):
-        return figure.complement()
-    return Quantity(figure.kind, -math.inf, math.inf, unit=figure.unit, per=figure.per)
+    figures = [each for each in find_quantities(text, today) if each.start < words[1] and each.end > words[0]]
+    if limits and not figures and has_unread_figure(text, *words, today):
+        holds = None
+    elif len(limits) == 1 and figures and reply is None and (bears or figures[0].kind == "date"):
+        holds, by_today = by_figures(text, claim, limits[0], today, holds, range(figures[0].start, words[1]))
+    elif limits and figures and bears:
+        holds = among_limits(text, claim, limits, figures, holds, reply)
+    return Decision(holds, words, bears, by_today)
 
 
 def _as_trained(condition: str) -> str:

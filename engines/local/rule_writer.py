@@ -7,15 +7,20 @@ from onlyif.core.outcome import OPPOSITE
 from onlyif.core.quoting import Passage, locate, sentences_of
 from onlyif.core.rules import Rule, RuleError, leaves, map_leaves, negate
 from onlyif.core.units import Unit, outline
+from onlyif.engines.amounts import add_amounts
+from onlyif.engines.examples import without_examples
 from onlyif.engines.local.doubt import is_sure
 from onlyif.engines.local.drafts import Clause, Draft, as_rulebook
+from onlyif.engines.local.exclusions import narrowed, refusals
 from onlyif.engines.local.models.decoder import Prompt, load_decoder
 from onlyif.engines.local.models.defaults import WRITER
 from onlyif.engines.local.notation import Notation, Written
 from onlyif.engines.local.passages import Excerpt, excerpt_for
 from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
-from onlyif.engines.protocol import Doubt, Rulebook
+from onlyif.engines.local.topics import topics_in
+from onlyif.engines.numbering import names_by_words
+from onlyif.engines.protocol import Doubt, Named, Rulebook, Topic
 from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import is_yes_no
 from onlyif.prompts import rule_writer as prompts
@@ -37,21 +42,38 @@ class LocalRuleWriter:
         self._model = model
 
     def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Rulebook:
-        model, excerpt = self._model(), excerpt_for(units, question)
-        spelled, is_plain = spelled_out(excerpt, question, only_plain=True)
-        if is_plain and spelled and not excerpt.was_cut:
-            return as_rulebook(spelled)
-        # The evidence model's yes or no is little more than a guess, so it is never left to give one.
-        if not is_yes_no(question) and holds_only_facts(excerpt):
-            return Rulebook(only_facts=True)
-        drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
+        model, excerpt = self._model(), excerpt_for(units := without_examples(list(units)), question)
+        drafts, is_sound = spelled_out(excerpt, question, only_plain=True)
+        if not (is_sound and drafts and not excerpt.was_cut):
+            # The evidence model's yes or no is little more than a guess, so it is never left to give one.
+            if not is_yes_no(question) and holds_only_facts(excerpt):
+                return Rulebook(only_facts=True)
+            drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
         if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False).drafts):
             drafts, is_sound = rough, True
+        if is_sound and drafts and drafts[0].answer in OPPOSITE and (drafts[0].rule or drafts[0].answer == "yes"):
+            drafts, is_sound = _with_exclusions(model, drafts[0], units, question)
         if is_sound and not excerpt.was_cut:
-            return as_rulebook(drafts)
+            add_amounts(rulebook := as_rulebook(drafts), units)
+            return rulebook
         if not model and is_look_up(excerpt, question):
             return Rulebook(only_facts=True)
         return _doubted(drafts, excerpt, DOUBTFUL if model else NO_WRITER)
+
+    def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
+        return list(topics_in(without_examples(list(units)), self._model()))
+
+    def share_names(self, things: Sequence[Named]) -> list[str]:
+        return names_by_words(things)
+
+
+def _with_exclusions(model: str | None, draft: Draft, units: Sequence[Unit], question: str) -> tuple[list[Draft], bool]:
+    if not (apart := refusals(draft, units, question)):
+        return [draft], True
+    found, is_sound = _written(model, apart, question) if model else ([], False)
+    if found and found[0].rule and found[0].answer in OPPOSITE:
+        return [narrowed(draft, found[0])], is_sound
+    return [draft], bool(model)
 
 
 def _doubted(drafts: Sequence[Draft], excerpt: Excerpt, reason: str) -> Rulebook:

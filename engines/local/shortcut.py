@@ -15,8 +15,8 @@ from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tier
 from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import asking_sentence, is_yes_no, wanted_kinds
 from onlyif.prompts import judge as prompts
-from onlyif.retrievers.expansion import referred_headings
 from onlyif.retrievers.lexical import meaning
+from onlyif.retrievers.references import numbers_cited, referred_headings
 
 SURE = 0.8
 BEARS = 0.5
@@ -38,7 +38,7 @@ class _Weighed(NamedTuple):
 def spelled_out(excerpt: Excerpt, question: str, *, only_plain: bool) -> Spelled:
     section = excerpt.section
     headings = [unit.text for unit in excerpt.units if unit.kind == "heading"]
-    if any(referred_headings(unit.text, headings) for unit in excerpt.best):
+    if any(referred_headings(unit.text, headings) or numbers_cited(unit.text) for unit in excerpt.best):
         return Spelled([], False)  # the rule goes on elsewhere
     if not is_yes_no(question):
         return _tiers(section, question)

@@ -10,7 +10,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from onlyif.core.figures import find_quantities
-from onlyif.core.numbers import number_value
+from onlyif.core.figures.numbers import number_value
 from onlyif.core.quoting import Passage, sentences_of
 from onlyif.core.rules import Operator, Rule, at_least, join, negate
 from onlyif.core.sentences import trim
@@ -62,6 +62,11 @@ Logic = tuple[Rule[Clause], Clarity]
 
 def has_if(text: str) -> bool:
     return bool(_IF.search(text))
+
+
+def stated_outcome(provision: Provision) -> str:
+    """Without a lead-in's "if all of these apply"."""
+    return _IF.split(provision.outcome)[0].strip(" ,:")
 
 
 def provisions_in(units: Sequence[Unit]) -> Iterator[Provision]:
