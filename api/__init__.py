@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from onlyif.core.errors import InputError, ModelError, OnlyIfError
     from onlyif.core.result import Result
     from onlyif.core.units import Quote
-    from onlyif.documents import read_text
+    from onlyif.documents import load_documents, read_text
     from onlyif.retrieval import as_retriever
     from onlyif.tool import as_tool
 
@@ -28,6 +28,7 @@ __all__ = [
     "ask",
     "build_chat_graph",
     "build_graph",
+    "load_documents",
     "read_text",
 ]
 
@@ -39,7 +40,7 @@ _HOMES = {
     "Result": "core.result",
     "Quote": "core.units",
     "build_chat_graph": "conversation",
-    "read_text": "documents",
+    **dict.fromkeys(("load_documents", "read_text"), "documents"),
     "as_retriever": "retrieval",
     "as_tool": "tool",
 }

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,9 @@ from onlyif.readers.files import Loaded, read_file, read_folder
 from onlyif.readers.formats import SUFFIXES
 from onlyif.readers.rule_file import read_rule_file
 from onlyif.state.documents import read_documents
-from onlyif.state.schemas import DocumentInput
+from onlyif.state.schemas import DocumentInput, from_langchain, json_safe
 
-Source = str | os.PathLike[str] | Document
+Source = str | os.PathLike[str] | Document | dict[str, Any]
 Documents = Source | Sequence[Source]
 RuleFile = str | os.PathLike[str]
 
@@ -42,21 +43,16 @@ def units_in(loaded: Sequence[dict[str, Any]]) -> tuple[list[Unit], list[str]]:
 def load(documents: Documents, leave_out: Collection[Path] = ()) -> tuple[list[dict[str, Any]], list[str]]:
     """The graph's `documents`, with the caller's `metadata`, and warnings. `leave_out` is for folders."""
     loaded: list[dict[str, Any]] = []
-    warnings: list[str] = []
+    skips: list[str] = []
     for each in documents if isinstance(documents, list | tuple) else [documents]:
         if isinstance(each, os.PathLike):
             path = Path(each).expanduser()
             files, skipped = read_folder(path, leave_out) if os.path.isdir(path) else ([read_file(path)], [])  # noqa: PTH112
             seen = {document.get("source") for document in loaded}
             loaded += (_from_file(file) for file in files if file.source not in seen)
-            warnings += [*skipped, *(warning for file in files for warning in file.warnings)]
-        elif isinstance(each, Document):
-            named = {
-                key: str(value)
-                for key in ("source", "title")
-                if (value := each.metadata.get(key)) is not None
-            }
-            loaded.append({"text": each.page_content, "metadata": each.metadata, **named})
+            skips += [*skipped, *(warning for file in files for warning in file.warnings)]
+        elif isinstance(each, Document | dict):
+            loaded.append(_checked(from_langchain(each)))
         elif not isinstance(each, str):
             raise InputError(
                 f"A document cannot be a {type(each).__name__}. Pass a Path, a str of text or a Document."
@@ -67,14 +63,33 @@ def load(documents: Documents, leave_out: Collection[Path] = ()) -> tuple[list[d
             )
         else:
             loaded.append({"text": each})
-    return loaded, warnings
+    return loaded, skips
+
+
+def load_documents(documents: Documents) -> list[dict[str, Any]]:
+    """Reads files once. What it gives can be passed as `documents` to any function or graph."""
+    loaded, skipped = load(documents)
+    for warning in skipped + units_in(loaded)[1]:
+        warnings.warn(warning, stacklevel=2)
+    return as_input(loaded)
 
 
 def as_input(loaded: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Without a file's digest, or a caller's metadata, which may hold anything."""
+    """Plain JSON, without a file's digest."""
     return [
-        {key: value for key, value in each.items() if key not in ("metadata", "digest")} for each in loaded
+        {
+            key: json_safe(value) if key == "metadata" else value
+            for key, value in each.items()
+            if key != "digest"
+        }
+        for each in loaded
     ]
+
+
+def _checked(document: Any) -> dict[str, Any]:
+    if not isinstance(document.get("text"), str):
+        raise InputError('A document given as a dict needs its "text". Pass what `load_documents` gave.')
+    return dict(document)
 
 
 def load_rule(path: RuleFile | None) -> ReviewedRule | Book | None:

@@ -8,17 +8,28 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from pydantic import BaseModel, Field
 
 from onlyif.asking import aask, ask
+from onlyif.core.book import Book
 from onlyif.core.errors import InputError
+from onlyif.core.facts import Fact
 from onlyif.core.result import Result
 from onlyif.documents import Documents, RuleFile, load, load_rule
 from onlyif.engines.choice import Model
 from onlyif.prompts import tool as prompts
+from onlyif.state.schemas import AnyRule
 from onlyif.views.summary import as_brief
+
+QUESTIONS_SHOWN = 50
 
 
 class Question(BaseModel):
     question: str = Field(description=prompts.QUESTION)
     scenario: str = Field("", description=prompts.SCENARIO)
+    facts: dict[str, Fact] | None = Field(None, description=prompts.FACTS)
+
+
+def described(description: str, rule: AnyRule | None) -> str:
+    questions = [each.question for each in rule.decisions.values()] if isinstance(rule, Book) else []
+    return " ".join([description, *[prompts.DECIDES] * bool(questions), *questions[:QUESTIONS_SHOWN]])
 
 
 @contextmanager
@@ -41,18 +52,24 @@ def as_tool(
 ) -> BaseTool:
     """A tool that gives the agent a few lines of text, with the `Result` as the message's artifact."""
     # A wrong path fails here, not in the middle of an agent's run.
-    load_rule(rule)
+    description = described(description, load_rule(rule))
     if not isinstance(documents, BaseRetriever):
         load(documents)
 
-    def answer(question: str, scenario: str = "") -> tuple[str, Result]:
+    def answer(question: str, scenario: str = "", facts: dict[str, Fact] | None = None) -> tuple[str, Result]:
         with _told_to_the_agent():
-            result = ask(documents, question, scenario=scenario, rule=rule, method=method, model=model)
+            result = ask(
+                documents, question, scenario=scenario, facts=facts, rule=rule, method=method, model=model
+            )
         return as_brief(result), result
 
-    async def answer_async(question: str, scenario: str = "") -> tuple[str, Result]:
+    async def answer_async(
+        question: str, scenario: str = "", facts: dict[str, Fact] | None = None
+    ) -> tuple[str, Result]:
         with _told_to_the_agent():
-            result = await aask(documents, question, scenario=scenario, rule=rule, method=method, model=model)
+            result = await aask(
+                documents, question, scenario=scenario, facts=facts, rule=rule, method=method, model=model
+            )
         return as_brief(result), result
 
     return StructuredTool.from_function(

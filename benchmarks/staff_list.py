@@ -1,4 +1,4 @@
-"""A long staff list against a reviewed rulebook, and many facts on one question. Usage: staff_list.py [ROWS]"""
+"""A long staff list against a rulebook, and many facts on one question. Usage: staff_list.py [ROWS]"""
 
 import csv
 import random
@@ -31,9 +31,22 @@ def write_staff(path: Path, count: int) -> None:
 
 def time_batch(folder: Path, count: int, name: str) -> None:
     write_staff(folder / "staff.csv", count)
-    command = ["batch", folder / "staff.csv", "-o", folder / name, "-d", POLICY, "--rule", BOOK, "-q", QUESTION]
+    command = [
+        "batch",
+        folder / "staff.csv",
+        "-o",
+        folder / name,
+        "-d",
+        POLICY,
+        "--rule",
+        BOOK,
+        "-q",
+        QUESTION,
+    ]
     started = time.time()
-    said = subprocess.run([sys.executable, "-m", "onlyif", *command], check=True, capture_output=True, text=True)
+    said = subprocess.run(
+        [sys.executable, "-m", "onlyif", *command], check=True, capture_output=True, text=True
+    )
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(f"{time.time() - started:.1f} s, {peak:.0f} MB: {said.stderr.splitlines()[-1]}")
 
@@ -43,7 +56,11 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for count, name in ((rows // 10, "tenth.csv"), (rows, "all.csv"), (rows, "all.jsonl")):
             time_batch(Path(folder), count, name)
-    facts = {f"Do you hold certificate number {n}?": True for n in range(499)} | {"Are you a contractor?": True}
+    facts = {f"Do you hold certificate number {n}?": True for n in range(499)} | {
+        "Are you a contractor?": True
+    }
     started = time.time()
     result = onlyif.ask(POLICY, QUESTION, facts=facts)
-    print(f"500 facts in words, loading the models too: {time.time() - started:.1f} s, {result.answers[0].text}")
+    print(
+        f"500 facts in words, loading the models too: {time.time() - started:.1f} s, {result.answers[0].text}"
+    )

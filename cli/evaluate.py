@@ -8,7 +8,7 @@ import click
 
 from onlyif.cli.options import model_option, rule_option, today_option, warn
 
-FAILURES_SHOWN = 20
+CRASHES_SHOWN = 20
 
 
 @click.command("eval")
@@ -62,7 +62,9 @@ def evaluate(
     from onlyif.documents import load_rule
     from onlyif.evaluation import comparison, running
     from onlyif.evaluation.datasets import DATASETS, load_items
+    from onlyif.evaluation.failures import failure
     from onlyif.evaluation.plot import as_svg
+    from onlyif.views.summary import one_line
 
     items = load_items(dataset, path, limit=limit, oracle=retrieval == "oracle")
     reviewed = load_rule(rule)
@@ -82,8 +84,12 @@ def evaluate(
     (out / f"{stem}.md").write_text(f"{table}\n", encoding="utf-8")
     (out / f"{stem}.svg").write_text(as_svg(runs, headline, dataset), encoding="utf-8")
     for name, run in runs.items():
-        failed = [each for each in run if each.error or each.scores.get("passed") == 0]
-        warn(f"{name}, {each.item.id}: {each.error or 'not as expected'}" for each in failed[:FAILURES_SHOWN])
+        warn([f"{name}, {each.item.id}: {each.error}" for each in run if each.error][:CRASHES_SHOWN])
+        for each in run:
+            if each.result and each.scores.get("passed") == 0:
+                warn([f"{name}, {each.item.id}: not as expected"])
+                for line in failure(each.item, each.result):
+                    click.echo(f"  {one_line(line)}", err=True)
     click.echo(f"Predictions, table and plot are in {out}.", err=True)
     if threshold is not None and any(
         comparison.interval(run, headline).mean < threshold for run in runs.values()

@@ -15,8 +15,10 @@ from langgraph.types import Command
 from onlyif.asking import build_graph, graph_input
 from onlyif.core.errors import InputError
 from onlyif.core.result import Result
+from onlyif.nodes.report import report
+from onlyif.state.options import GraphOptions
 from onlyif.state.schemas import Request
-from onlyif.state.state import STATE_FORMAT
+from onlyif.state.state import STATE_FORMAT, State
 
 
 @contextmanager
@@ -72,6 +74,11 @@ class Interview:
 
     def reply(self, words: str) -> str | Result:
         return self._step(Command(resume=words))
+
+    def so_far(self) -> Result:
+        """The result if the interview ended here."""
+        state = State.model_validate(self._graph.get_state(self._config).values)
+        return report(state, GraphOptions())["result"]
 
     def forget(self) -> None:
         self._store.delete_thread(self._thread)

@@ -15,6 +15,7 @@ from onlyif.cli.chat import chat
 from onlyif.cli.check import check
 from onlyif.cli.diff import diff
 from onlyif.cli.evaluate import evaluate
+from onlyif.cli.mcp import mcp
 from onlyif.cli.rules import rules
 from onlyif.core.errors import InputError, OnlyIfError
 
@@ -53,5 +54,5 @@ def main() -> None:
     """Ask a document full of rules: get the answer, the conditions it rests on, and the quotes."""
 
 
-for command in (ask, batch, cache, chat, check, diff, evaluate, rules):
+for command in (ask, batch, cache, chat, check, diff, evaluate, mcp, rules):
     main.add_command(command)

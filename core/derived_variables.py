@@ -48,7 +48,11 @@ def _comparison(condition: Condition) -> tuple[str, str, Variable] | None:
     start = cell.start("value") if cell and is_cell else 0
     limits = [each for each in find_quantities(text) if each.start >= start]
     if cell and is_cell and not limits and not re.search(r",|/| or | and ", cell["value"]):
-        return cell["column"], cell["value"], Variable(name=name_for(cell["column"], whole=True), type="choice")
+        return (
+            cell["column"],
+            cell["value"],
+            Variable(name=name_for(cell["column"], whole=True), type="choice"),
+        )
     if len(limits) != 1 or not (limits[0].bounded or is_cell) or limits[0].kind == "time":
         return None
     limit = limits[0]

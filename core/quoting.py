@@ -105,6 +105,7 @@ def passage_of(quote: Quote, units: Sequence[Unit]) -> Passage | None:
         start = quote.start - unit.start
         if (
             unit.source == quote.source
+            and quote.document in (None, unit.document)
             and start >= 0
             and (unit.raw or unit.text).startswith(quote.text, start)
         ):

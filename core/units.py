@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -20,6 +20,9 @@ class Quote(BaseModel):
     page: int | None = None
     plain: str | None = None
     """The words without their markup, such as a link's address, where `text` has any."""
+    document: int | None = None
+    """Its place among those given, since several may have one source."""
+    metadata: dict[str, Any] = {}
 
     @property
     def words(self) -> str:
@@ -70,6 +73,7 @@ class Unit(BaseModel):
             end=self.start + last,
             section=self.section,
             page=self.page,
+            document=self.document,
         )
 
     def piece(self, start: int, end: int) -> "Unit":

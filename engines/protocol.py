@@ -151,8 +151,13 @@ class Answerer(Protocol):
 
     def e_step(self, units: Sequence[Unit], inquiry: Inquiry, variant: Variant) -> Reading: ...
 
-    def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
-        """`context` is grounded passages, or the provisional answer of a long-form task."""
+    def g_step(
+        self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant, first: Reading
+    ) -> Reading:
+        """`context` is grounded passages, or a long form's provisional answer. `first` is the E-step's."""
+
+    def complete(self, previous: str, follow_up: str) -> str:
+        """The follow-up as a question that stands alone."""
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading: ...
 

@@ -4,22 +4,22 @@ import re
 
 from onlyif.core.sentences import sentences
 
-_HELPER = (
+HELPER = (
     r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|may|might|must|shall|should|will|would|need)"
     r"(?:n?['’]t|not)?|won['’]t"
 )
-_WH = r"what|which|who|whom|whose|when|where|why|how"
-_OPENING = re.compile(rf"(?:^|[,;:] |\b(?:so|and|but) )(?:(?P<helper>{_HELPER})|(?:\w+ )?(?:{_WH}))\b", re.I)
+WH = r"what|which|who|whom|whose|when|where|why|how"
+_OPENING = re.compile(rf"(?:^|[,;:] |\b(?:so|and|but) )(?:(?P<helper>{HELPER})|(?:\w+ )?(?:{WH}))\b", re.I)
 _ASKS_FOR_MORE = re.compile(
-    rf"^(?:can|could|do|would) you (?:please )?(?:tell me|know|say|explain) (?:{_WH})\b"
-    rf"|^(?:is|are) there (?:anything|anyone|anywhere) (?:else|more)\b|(?:\?| if so,?) (?:{_WH})\b[^?]*\?$"
+    rf"^(?:can|could|do|would) you (?:please )?(?:tell me|know|say|explain) (?:{WH})\b"
+    rf"|^(?:is|are) there (?:anything|anyone|anywhere) (?:else|more)\b|(?:\?| if so,?) (?:{WH})\b[^?]*\?$"
     r"|\b(?:in|of|by|for|as|at) (?:what|which)(?: \w+){0,2}\?$|\b(?:who|whom|where|when|what|how) ?\?$",
     re.IGNORECASE,
 )
 _ASKS_IN_PLACE = re.compile(
     r"\b(?:what|which) (?!(?:i|we|you|he|she|they|it|the|an?|my|our|is|are|was|has|have|\w+(?:s|ed))\b)"
 )
-_INVERTED = re.compile(rf"(?i)(?:[,;:]|\b(?:so|and|but)) (?:{_HELPER}) (?:i|we|you|he|she|they|it|my|our)\b")
+_INVERTED = re.compile(rf"(?i)(?:[,;:]|\b(?:so|and|but)) (?:{HELPER}) (?:i|we|you|he|she|they|it|my|our)\b")
 _CHOOSES = re.compile(
     r"(?i)\b(?:first|(?:old|young|larg|long|tall|earli|lat)er), .* or | or .* (?:first|(?:old|young)er)\?"
 )
@@ -55,14 +55,14 @@ def is_yes_no(question: str) -> bool:
     if not is_well_formed(asked) and _ASKS_IN_PLACE.search(asked) and not _INVERTED.search(asked):
         return False  # "He is on the cover of what magazine, and is read by millions?"
     if not openings:
-        return asked.endswith("?") and not re.search(rf"(?i)\b(?:{_WH}|name|list|explain|describe)\b", asked)
+        return asked.endswith("?") and not re.search(rf"(?i)\b(?:{WH}|name|list|explain|describe)\b", asked)
     # "When I retire, can I claim?" opens with a clause that is not the question.
     subordinate = re.match(r"(?i)(?:when|where) (?:i|we|you|my|our|the|he|she|they)\b", asked)
     return bool(openings[-1 if subordinate else 0]["helper"])
 
 
 def is_well_formed(question: str) -> bool:
-    return bool(re.match(rf"\s*(?:{_HELPER}|{_WH})\b", question, re.IGNORECASE))
+    return bool(re.match(rf"\s*(?:{HELPER}|{WH})\b", question, re.IGNORECASE))
 
 
 def split_options(question: str) -> tuple[str, dict[str, str]]:

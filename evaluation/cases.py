@@ -49,7 +49,13 @@ def cases(path: Path) -> Iterator[Item]:
             request,
             partial(score_case, case),
             [case.kind] if case.kind else [],
+            _expected(case),
         )
+
+
+def _expected(case: Case) -> str:
+    answers = "; ".join(case.answers) or "not covered"
+    return f"{answers}, with these still unknown: {'; '.join(case.missing)}" if case.missing else answers
 
 
 def _beside(path: Path, name: str) -> Path:

@@ -20,6 +20,8 @@ class Item:
     request: dict[str, Any]
     score: Callable[[Result], Scores]
     groups: list[str] = field(default_factory=list)
+    expected: str = ""
+    """In words, for a user's own case."""
 
 
 def first_answer(result: Result) -> str:

@@ -1,38 +1,29 @@
 """Both methods as subgraphs: conditions where the text sets a rule, and evidence where it does not."""
 
-from typing import Any, Literal, cast, get_type_hints
+from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
-from typing_extensions import TypedDict
 
 from onlyif.english.questions import is_yes_no
 from onlyif.graphs.conditions import (
-    missing_or_done,
     reviewed_or_not,
     verify_each,
-    weigh_for_each,
-    words_or_not,
 )
+from onlyif.graphs.events import with_its_events
 from onlyif.graphs.evidence import base_or_pro, needs_g_step
 from onlyif.graphs.frame import frame
+from onlyif.graphs.interview import add_interview
 from onlyif.graphs.stage import Graph, add_stages
 from onlyif.nodes.adopt_rule import adopt_rule
 from onlyif.nodes.apply_facts import apply_facts
-from onlyif.nodes.ask import ask
 from onlyif.nodes.e_step import e_step
 from onlyif.nodes.g_step import g_step
 from onlyif.nodes.ground import ground
 from onlyif.nodes.identify import identify
-from onlyif.nodes.note_reply import note_reply
-from onlyif.nodes.solve import solve
 from onlyif.nodes.suggest import suggest
 from onlyif.nodes.verify import verify
-from onlyif.nodes.weigh_reply import weigh_reply
 from onlyif.state.options import GraphOptions
-from onlyif.state.state import State
-
-# A subgraph is handed the state as it is stored, so that its own checkpoints are plain JSON too.
-StoredState = cast(Any, TypedDict)("StoredState", get_type_hints(State, include_extras=True), total=False)
+from onlyif.state.state import State, StoredState
 
 
 def auto_graph(options: GraphOptions) -> Graph:
@@ -55,16 +46,10 @@ def auto_graph(options: GraphOptions) -> Graph:
 
     graph = frame(options, first_method, restates=True)
     for name, subgraph in (("conditions_graph", conditions), ("evidence_graph", evidence)):
-        graph.add_node(name, subgraph.compile(name=name), input_schema=StoredState)
+        graph.add_node(name, with_its_events(subgraph.compile(name=name)), input_schema=StoredState)
     graph.add_conditional_edges("conditions_graph", after_conditions)
     graph.add_conditional_edges("evidence_graph", after_evidence)
-    # Not in the subgraph: paused there and invoked with None, LangGraph gives the last reply
-    # to the next question.
-    add_stages(graph, options, solve, ask, note_reply, weigh_reply)
-    graph.add_conditional_edges("solve", missing_or_done, {"missing": "ask", "done": "report"})
-    graph.add_conditional_edges("ask", words_or_not)
-    graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply"])
-    graph.add_edge("weigh_reply", "solve")
+    add_interview(graph, options)
     return graph
 
 

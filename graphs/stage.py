@@ -13,6 +13,7 @@ from langgraph.types import Overwrite
 from pydantic import BaseModel, TypeAdapter
 
 from onlyif.core.usage import metered
+from onlyif.graphs import events
 from onlyif.state.options import GraphOptions
 from onlyif.state.state import Json, State, Update
 
@@ -30,8 +31,11 @@ class Stage(Runnable[Any, Json]):
         self.reads: type[BaseModel] = get_type_hints(getattr(node, "func", node))["state"]
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Json:
+        state = self.reads.model_validate(input)
+        events.announce(events.before(self.get_name(), state))
         with metered() as usage:
-            update = self._node(self.reads.model_validate(input), self._options)
+            update = self._node(state, self._options)
+        events.announce(events.after(state, update))
         stored = {
             key: _ANY.dump_python(value, mode="json", exclude_defaults=key == "units")
             for key, value in dict(update).items()

@@ -1,7 +1,5 @@
 """Pauses to ask the most decisive question, unless the input already holds the reply."""
 
-from langgraph.types import interrupt
-
 from onlyif.core.answers import Variable
 from onlyif.core.facts import with_value
 from onlyif.core.outcome import Outcome, ids_by_name, known_values
@@ -11,6 +9,7 @@ from onlyif.engines.protocol import Finding
 from onlyif.english.asking import as_asked
 from onlyif.english.replies import Reply, bare_value, is_unsure, read_reply
 from onlyif.state.options import GraphOptions
+from onlyif.state.pausing import pause
 from onlyif.state.schemas import MAX_SCENARIO
 from onlyif.state.state import LastReply, State, Update
 
@@ -25,7 +24,7 @@ def ask(state: State, options: GraphOptions) -> Update:
         name = outcome.next_condition
         variable = next((each for each in state.variables if each.name == outcome.next_variable), None)
         asked = {"question": as_asked(variable), "variable": variable.name} if variable else {}
-        words = interrupt({"question": outcome.next_question, "condition": name} | asked)
+        words = pause({"question": outcome.next_question, "condition": name} | asked)
     words = str(words).encode(errors="replace").decode().strip()[:MAX_SCENARIO]
     if variable:
         return _value_given(state, variable, words)

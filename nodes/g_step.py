@@ -21,7 +21,7 @@ def g_step(state: State, options: GraphOptions) -> Update:
         narrowed += [each for each in sentences_of(state.units) if each not in narrowed]
     text = "\n".join(each.text for each in narrowed)
     context = "\n".join([*first.answers, text]) if chosen == "provisional" else narrowed
-    second = options.engine(state).answerer.g_step(context, inquiry, state.route.variant)
+    second = options.engine(state).answerer.g_step(context, inquiry, state.route.variant, first)
     second.explanation = second.explanation or first.explanation
     # It cannot have seen what was narrowed away, so a condition that the E-step found still stands.
     second.open_conditions = first.open_conditions | second.open_conditions

@@ -29,6 +29,7 @@ def read(state: GraphInput, options: GraphOptions) -> State:
         settings=settings_of_this_run(),
         started=started,
         units=units,
+        metadata=[{} if isinstance(each, str) else each.metadata for each in state.documents],
         warnings={"read": warnings},
     )
 

@@ -13,7 +13,7 @@ from onlyif.engines.grounding import outcome_of
 from onlyif.engines.protocol import Doubt, Reading
 from onlyif.english.provisions import may_limit
 from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
+from onlyif.state.state import Json, State, Update
 
 UNGROUNDED = "The model's answer has no evidence in the documents, so it is only given as provisional."
 NO_RULE = "No rule was found for this question. The answer is the model's reading of the evidence: check it."
@@ -73,7 +73,20 @@ def report(state: State, options: GraphOptions) -> Update:
         result.warnings.append(state.doubt.reason)
         result.unsure = True  # for review, it keeps its guess too
         result = result if options.for_review and answers else _unsure(result, state.doubt)
+    if any(state.metadata):
+        result = result.model_copy(deep=True)
+        _add_metadata(result, state.metadata)
     return {"result": result}
+
+
+def _add_metadata(result: Result, metadata: Sequence[Json]) -> None:
+    quotes = [*result.evidence, *(each.quote for each in (*result.answers, *result.ruled_out))]
+    for quote in (
+        *quotes,
+        *(quote for each in result.conditions for quote in (each.quote, *each.definitions)),
+    ):
+        if quote and quote.document is not None:
+            quote.metadata = metadata[quote.document]
 
 
 def _unsure(guess: Result, doubt: Doubt) -> Result:

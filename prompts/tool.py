@@ -6,3 +6,9 @@ DESCRIPTION = (
 )
 QUESTION = "One question, such as 'Can I get the grant?'."
 SCENARIO = "Everything the person has said of their situation, in the first person."
+FACTS = (
+    "Their replies so far. Key each by the very question that this tool said was unknown, with true or "
+    "false; or by the name of a fact that it offered, with their figure, date or choice."
+)
+TODAY = "For ages and deadlines. Leave it out for the server's date."
+DECIDES = "It decides these questions, which are best passed in these words:"

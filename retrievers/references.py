@@ -74,7 +74,7 @@ def numbers_of(units: Sequence[Unit]) -> set[str]:
 
 
 def statements_in(units: Sequence[Unit], besides: Sequence[Passage]) -> Iterator[list[Unit]]:
-    """Each sentence as a unit of its own, with any list that it leads into, unless `besides` quotes from it."""
+    """Each sentence as a unit, with any list that it leads into, unless `besides` quotes from it."""
     lists: dict[int, list[Unit]] = {unit.id: [] for unit in units if unit.kind != "heading"}
     heads: dict[int, int] = {}
     for unit in (each for each in units if each.parent is not None and each.parent in lists):
@@ -83,5 +83,8 @@ def statements_in(units: Sequence[Unit], besides: Sequence[Passage]) -> Iterator
     for sentence in sentences_of([unit for unit in units if unit.id not in heads]):
         unit, start, end = sentence
         entries = lists[unit.id] if end == len(unit.text) else []
-        if not any(each.unit in entries or (each.unit.id == unit.id and start <= each.start < end) for each in besides):
+        if not any(
+            each.unit in entries or (each.unit.id == unit.id and start <= each.start < end)
+            for each in besides
+        ):
             yield [unit.piece(start, end), *entries]

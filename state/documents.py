@@ -1,15 +1,28 @@
 """A graph's `documents` as numbered units."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 
 from onlyif.core.errors import InputError
+from onlyif.core.lru_cache import LruCache
 from onlyif.core.units import Unit
 from onlyif.readers.text import read_with_warnings
 from onlyif.state.schemas import DocumentInput
 
+_read: LruCache[bytes, tuple[list[Unit], list[str]]] = LruCache(4)
+
 
 def read_documents(documents: Sequence[str | DocumentInput]) -> tuple[list[Unit], list[str]]:
-    """Units numbered across all the documents, and warnings."""
+    """Units numbered across all the documents, and warnings. The last few sets are not parsed again."""
+    digest = hashlib.sha256()
+    for each in documents:
+        digest.update((json.dumps(each) if isinstance(each, str) else each.model_dump_json()).encode())
+    units, warnings = _read.get(digest.digest(), lambda: _units(documents))
+    return list(units), list(warnings)
+
+
+def _units(documents: Sequence[str | DocumentInput]) -> tuple[list[Unit], list[str]]:
     units: list[Unit] = []
     warnings: list[str] = []
     for number, given in enumerate(documents):

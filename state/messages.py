@@ -1,49 +1,86 @@
-"""A chat's messages as a graph's input, and a result as the next message."""
+"""What a chat keeps between turns, and its next message."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import BaseModel
 
 from onlyif.core.result import Result
-from onlyif.core.sentences import sentences
-from onlyif.english.questions import is_well_formed
-from onlyif.english.replies import is_unsure
-from onlyif.views.message import as_markdown, question_in
+from onlyif.engines.protocol import Engine
+from onlyif.state.talk import Move, Talk
+from onlyif.views.conversation import assumptions, explanation, recollection
+from onlyif.views.message import as_markdown, as_paragraphs, question_in
+from onlyif.views.summary import next_to_ask
 
 GREETING = "What would you like to know? Ask a question, and tell me your situation."
 
-
-def _questions(text: str) -> list[str]:
-    return [
-        each
-        for each in sentences(text)
-        if not is_unsure(each) and (is_well_formed(each) or each.endswith("?")) and len(each.split()) > 2
-    ]
+Json = dict[str, Any]
 
 
-def request_in(messages: Sequence[BaseMessage]) -> dict[str, Any] | None:
-    """The last question, with the words that came with it and the replies since. None before any question."""
-    request: dict[str, Any] | None = None
-    before, asked = list[str](), ""
-    for message in messages:
-        text = message.text.strip()
+class Memory(BaseModel):
+    talk: Talk = Talk()
+    heard: str | None = None
+    """The id of the last message in `talk`."""
+    source: str = ""
+    """A digest of the documents and the rule that `run` read."""
+    run: Json | None = None
+    """The graph's state after the present question."""
+    result: Json | None = None
+
+    @property
+    def has_new_replies(self) -> bool:
+        """That could change anything."""
+        run = self.run or {}
+        has_rule = run.get("candidates") and not (run.get("doubt") or run.get("only_facts"))
+        return bool(has_rule and len(self.talk.replies) > len(run["request"]["replies"]))
+
+    def keep(self, state: Json) -> None:
+        self.result = state.pop("result")
+        self.run = state | {"units": state["units"] if state.get("evidence") else []}
+
+
+def catch_up(
+    stored: Json | None, messages: Sequence[BaseMessage], source: Json, engine: Engine, *, remember: bool
+) -> tuple[Memory, Move]:
+    """Hears the messages that are new. The move is the last one's."""
+    memory, ids = Memory.model_validate(stored or {}), [each.id for each in messages]
+    memory = memory if memory.heard and memory.heard in ids[:-1] else Memory()
+    digest = hashlib.sha256(json.dumps(source, sort_keys=True, default=str).encode()).hexdigest()[:16]
+    memory.run, memory.source = memory.run if memory.source == digest else None, digest
+    move: Move = "reply" if memory.talk.question else "greet"
+    pending = ""
+    for message in messages[ids.index(memory.heard) + 1 if memory.heard else 0 :]:
         if message.type == "ai":
-            asked = question_in(text)
-        elif message.type != "human":
-            continue
-        elif questions := _questions(text):
-            told = [*before, *(each for each in sentences(text) if each != questions[-1])]
-            request, before = {"question": questions[-1], "scenario": " ".join(told), "replies": []}, []
-        elif request:
-            request["replies"].append((asked, text))
-        else:
-            before.append(text)
-        asked = asked if message.type == "ai" else ""
-    return request
+            pending = question_in(message.text.strip())
+        elif message.type == "human":
+            move, pending = memory.talk.hear(message.text.strip(), pending, engine, remember=remember), ""
+            memory.run = None if move == "question" else memory.run
+        memory.heard = message.id
+    return memory, move
 
 
-def message_for(result: dict[str, Any] | None) -> AIMessage:
-    if result is None:
+def message_for(move: Move, memory: Memory) -> AIMessage:
+    if memory.result is None:
         return AIMessage(GREETING)
-    return AIMessage(as_markdown(Result.model_validate(result)), response_metadata={"result": result})
+    result, assumed = Result.model_validate(memory.result), [str(each) for each in memory.talk.assumed()]
+    result.warnings = without_idle_facts(result.warnings)
+    if move in ("explain", "recall"):
+        lines = (
+            explanation(result)
+            if move == "explain"
+            else recollection([str(each) for each in memory.talk.said])
+        )
+        text = as_paragraphs([*lines, next_to_ask(result) or ""])
+    else:
+        text = as_markdown(result, assumptions(result, assumed, memory.talk.completed))
+    return AIMessage(text, response_metadata={"result": result.model_dump(mode="json")})
+
+
+def without_idle_facts(warnings: Sequence[str]) -> list[str]:
+    """Most of what is remembered has nothing to do with any one question."""
+    return [
+        each for each in warnings if not each.endswith(("so it decided nothing.", "so they decided nothing."))
+    ]

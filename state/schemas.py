@@ -1,12 +1,16 @@
 """What goes into a graph and what comes out. Nothing here names a file, a model or a host."""
 
+import json
 import math
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar
 
+from langchain_core.documents import Document
 from langgraph.channels import EphemeralValue
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic_core import to_jsonable_python
 
 from onlyif.core.book import Book
 from onlyif.core.facts import Fact, as_words
@@ -41,8 +45,36 @@ def _as_fact(value: object) -> object:
 
 T = TypeVar("T")
 Text = Annotated[str, AfterValidator(_encodable)]
+AnyRule = Annotated[ReviewedRule | Book, Field(discriminator="format")]
 Once = Annotated[T, EphemeralValue]
 """Lasts one step of a graph, so a second question on a thread cannot inherit it."""
+
+
+def json_safe(metadata: object) -> object:
+    """Without the entries that JSON cannot hold."""
+    if not isinstance(metadata, dict):
+        return metadata
+    kept = {}
+    for key, value in metadata.items():
+        with suppress(ValueError, TypeError, AttributeError, RecursionError):
+            plain = to_jsonable_python(value, fallback=lambda each: each.tolist())  # as NumPy's scores come
+            kept[str(key)] = json.loads(json.dumps(plain, allow_nan=False))
+    return kept
+
+
+def from_langchain(document: object) -> object:
+    """A LangChain `Document`, or one that was sent as JSON, in our own form."""
+    if isinstance(document, Document):
+        document = {"page_content": document.page_content, "metadata": document.metadata}
+    if not (isinstance(document, dict) and "page_content" in document):
+        return document
+    metadata = document.get("metadata") or {}
+    named = {
+        key: str(metadata[key])
+        for key in ("source", "title")
+        if isinstance(metadata, dict) and metadata.get(key) is not None
+    }
+    return {"text": document["page_content"], "metadata": metadata, **named}
 
 
 class DocumentInput(BaseModel):
@@ -50,6 +82,9 @@ class DocumentInput(BaseModel):
     source: Text | None = None
     title: Text | None = None
     format: Format | None = None
+    metadata: Annotated[dict[str, Any], BeforeValidator(json_safe)] = Field(
+        default={}, description="Comes back with each quote."
+    )
     units: list[Unit] | None = Field(
         default=None, description="Ready-made units, as a file's reader gives them."
     )
@@ -68,7 +103,7 @@ class Request(BaseModel):
     today: Once[date | None] = Field(
         default=None, description="For ages and deadlines. Default: the clock's."
     )
-    rule: Once[Annotated[ReviewedRule | Book, Field(discriminator="format")] | None] = Field(
+    rule: Once[AnyRule | None] = Field(
         default=None,
         description="A rule file's or a rulebook's content. It takes the place of identification.",
     )
@@ -88,7 +123,9 @@ class Request(BaseModel):
 
 
 class GraphInput(Request):
-    documents: list[Text | DocumentInput] = Field(description="Text, Markdown or HTML. Never a path.")
+    documents: list[Annotated[Text | DocumentInput, BeforeValidator(from_langchain)]] = Field(
+        description="Text, Markdown, HTML or LangChain Documents. Never a path."
+    )
 
 
 class GraphOutput(BaseModel):

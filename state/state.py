@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast, get_type_hints
 
 from pydantic import BaseModel
 from typing_extensions import TypedDict
@@ -72,6 +72,8 @@ class State(Run):
     format: int = STATE_FORMAT
     started: float
     units: list[Unit]
+    metadata: list[Json] = []
+    """Of each document."""
     understood_as: str | None = None
     decision: str | None = None
 
@@ -142,6 +144,10 @@ class State(Run):
         }
         has_spoken = self.request.scenario.strip() or self.question_has_facts
         return [each for each in self.variables if has_spoken and each.name in needed and not each.because]
+
+
+# A subgraph is handed the state as it is stored, so that its own checkpoints are plain JSON too.
+StoredState = cast(Any, TypedDict)("StoredState", get_type_hints(State, include_extras=True), total=False)
 
 
 class Update(TypedDict, total=False):

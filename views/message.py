@@ -1,6 +1,7 @@
 """A result as a chat message, in Markdown that a document's words cannot add markup to."""
 
 import re
+from collections.abc import Sequence
 
 from onlyif.core.result import Result
 from onlyif.views.summary import (
@@ -19,9 +20,13 @@ def _escaped(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>&$~|#!])", r"\\\1", one_line(text))
 
 
-def as_markdown(result: Result) -> str:
+def as_paragraphs(lines: Sequence[str]) -> str:
+    return "\n\n".join(map(_escaped, lines)).strip()
+
+
+def as_markdown(result: Result, assumed: Sequence[str] = ()) -> str:
     parts = [f"**{_escaped(headline(result))}**"]
-    parts += map(_escaped, premises(result))
+    parts += map(_escaped, [*assumed, *premises(result)])
     if changes := why_not(result):
         parts.append(f"{WOULD_CHANGE} {_escaped('; or '.join(changes))}.")
     parts += [f'> "{_escaped(quote.words)}" ({_escaped(place(quote))})' for quote in deciding_quotes(result)]
@@ -30,5 +35,6 @@ def as_markdown(result: Result) -> str:
 
 
 def question_in(message: str) -> str:
-    """The last line of a message, which is its question if it has one."""
-    return re.sub(r"\\(.)", r"\1", message.rpartition("\n")[2])
+    """The last line of a message, if that is a question."""
+    line = re.sub(r"\\(.)", r"\1", message.rpartition("\n")[2])
+    return line if line.endswith("?") else ""

@@ -33,6 +33,7 @@ from onlyif.english.tasks import Variant
 from onlyif.prompts import conditions as chain
 from onlyif.prompts import evidence as e2g
 from onlyif.prompts import rulebook as book
+from onlyif.prompts.conversation import COMPLETE
 from onlyif.prompts.editable import DEFAULTS
 from onlyif.prompts.examples import examples
 
@@ -164,8 +165,14 @@ class ChatSkills:
     def e_step(self, units: Sequence[Unit], inquiry: Inquiry, variant: Variant) -> Reading:
         return self._step("e_step_prompt", _whole(units), inquiry, variant)
 
-    def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
+    def g_step(
+        self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant, first: Reading
+    ) -> Reading:
         return self._step("g_step_prompt", context, inquiry, variant)
+
+    def complete(self, previous: str, follow_up: str) -> str:
+        given = {"previous": previous, "follow-up": follow_up}
+        return self._ask(COMPLETE, given, replies.Restated, lambda reply: reply.question or follow_up)
 
     def _step(
         self, prompt: str, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from onlyif.core.answers import Condition
 from onlyif.core.errors import InputError
@@ -10,7 +11,7 @@ from onlyif.core.quoting import Passage, find_words, sentences_of
 from onlyif.core.units import Unit
 from onlyif.engines.grounding import is_supported
 from onlyif.engines.local.answering import read_answer, reason_then_answer
-from onlyif.engines.local.baselines import ask_directly
+from onlyif.engines.local.baselines import ask_directly, completed
 from onlyif.engines.local.models.t5 import T5, load_t5
 from onlyif.engines.local.selection import as_context, select_evidence
 from onlyif.engines.protocol import Baseline, Citation, Inquiry, Reading
@@ -79,9 +80,19 @@ class LocalAnswerer:
         reply = self._t5.write([prompts.answer_or_abstain(context, question)], 4)[0]
         return not (reply.text.startswith(prompts.UNANSWERABLE[:5]) and reply.confidence > 0.9)
 
-    def g_step(self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant) -> Reading:
+    def g_step(
+        self, context: Sequence[Passage] | str, inquiry: Inquiry, variant: Variant, first: Reading
+    ) -> Reading:
+        if not isinstance(context, str) and {each.text for each in context} == {
+            each.words for each in first.citations
+        }:
+            return replace(first, citations=[])  # the E-step read just these
         text = context if isinstance(context, str) else as_context(context)
         return read_answer(self._t5, text, inquiry, compute=variant == "pro")
+
+    def complete(self, previous: str, follow_up: str) -> str:
+        model = self._writer_name()
+        return (model and completed(model, previous, follow_up)) or f"{previous} {follow_up}"
 
     def baseline(self, method: Baseline, units: Sequence[Unit], inquiry: Inquiry) -> Reading:
         if method not in ("direct", "cot"):

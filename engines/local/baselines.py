@@ -1,15 +1,24 @@
-"""The baselines on the rule writer's model, without its adapter, so that a comparison is of methods alone."""
+"""The rule writer's model without its adapter: for follow-ups, and so that the baselines are fair."""
 
+import re
 from collections.abc import Sequence
 
 from onlyif.core.units import Unit, outline
 from onlyif.engines.closed_answers import closed_answers
 from onlyif.engines.local.models.decoder import Prompt, load_decoder
+from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.protocol import Citation, Inquiry, Reading
+from onlyif.prompts import conversation
 from onlyif.prompts import rule_writer as prompts
 
 REASONING_TOKENS = 160
 ANSWER_TOKENS = 96
+
+
+def completed(model: str, previous: str, follow_up: str) -> str | None:
+    prompt = Prompt(conversation.COMPLETE_LOCALLY, conversation.follow_up(previous, follow_up), "Question:")
+    text = "".join(each.text for each in kept(model, prompt, lambda: load_decoder(model).write(prompt, 32)))
+    return found[1] if (found := re.search(r"(?:Question: *)?([^\n?]+\?)", text.strip())) else None
 
 
 def ask_directly(model: str, units: Sequence[Unit], inquiry: Inquiry, *, reasons: bool) -> Reading:

@@ -23,7 +23,9 @@ def refusals(draft: Draft, units: Sequence[Unit], question: str) -> list[Unit]:
     quoted = [draft.passage, *(each.passage for each in (leaves(draft.rule) if draft.rule else ()))]
     own = [unit for unit in units if unit.document == draft.passage.unit.document]
     others = [each for each in statements_in(own, quoted) if _DENIES.search(each[0].text)]
-    texts = [prompts.under_heading(" ".join(each[0].headings[-2:]), outline(each)[:CHARACTERS]) for each in others]
+    texts = [
+        prompts.under_heading(" ".join(each[0].headings[-2:]), outline(each)[:CHARACTERS]) for each in others
+    ]
     scores = ranker.relevance(question, texts) if texts else []
     nearest = sorted(range(len(texts)), key=lambda n: -scores[n])[:WEIGHED]
     found = sorted([n for n in nearest if load_deberta().weigh(texts[n], question).false >= AGAINST][:MOST])
@@ -32,5 +34,7 @@ def refusals(draft: Draft, units: Sequence[Unit], question: str) -> list[Unit]:
 
 def narrowed(draft: Draft, exclusion: Draft) -> Draft:
     """Yes only where both say yes."""
-    rules = [each.rule if each.answer == "yes" else negate(each.rule) for each in (draft, exclusion) if each.rule]
+    rules = [
+        each.rule if each.answer == "yes" else negate(each.rule) for each in (draft, exclusion) if each.rule
+    ]
     return draft._replace(answer="yes", rule=join("and", rules))

@@ -65,7 +65,7 @@ class LocalJudge:
         alike = [n for n, each in enumerate(questions) if is_yes_no(each) == is_yes_no(question)]
         nearest = sorted(alike, key=lambda n: -similarity(asked, questions[n]))[:RIVAL_QUESTIONS]
         same = [n for n in nearest if load_deberta().weigh(f"{questions[n]} Yes", asked).true >= SURE]
-        return same[0] if len(same) == 1 else None
+        return same[0] if same else None
 
 
 def _spelt_out(condition: Condition, said: str) -> str:

@@ -51,7 +51,12 @@ class LocalRuleWriter:
             drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
         if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False).drafts):
             drafts, is_sound = rough, True
-        if is_sound and drafts and drafts[0].answer in OPPOSITE and (drafts[0].rule or drafts[0].answer == "yes"):
+        if (
+            is_sound
+            and drafts
+            and drafts[0].answer in OPPOSITE
+            and (drafts[0].rule or drafts[0].answer == "yes")
+        ):
             drafts, is_sound = _with_exclusions(model, drafts[0], units, question)
         if is_sound and not excerpt.was_cut:
             add_amounts(rulebook := as_rulebook(drafts), units)
@@ -67,7 +72,9 @@ class LocalRuleWriter:
         return names_by_words(things)
 
 
-def _with_exclusions(model: str | None, draft: Draft, units: Sequence[Unit], question: str) -> tuple[list[Draft], bool]:
+def _with_exclusions(
+    model: str | None, draft: Draft, units: Sequence[Unit], question: str
+) -> tuple[list[Draft], bool]:
     if not (apart := refusals(draft, units, question)):
         return [draft], True
     found, is_sound = _written(model, apart, question) if model else ([], False)

@@ -13,6 +13,7 @@ from onlyif.core.sentences import Span
 from onlyif.core.usage import record_call
 from onlyif.engines.local.models.defaults import JUDGE, JUDGE_ADAPTER
 from onlyif.engines.local.models.session import Array, Session, failures_named
+from onlyif.engines.tracing import traced
 from onlyif.retrievers.model_files import load_once, prepared
 
 WINDOW = 512
@@ -53,6 +54,7 @@ class Deberta:
         self._tokenizer.encode_special_tokens = True
         self._lock = threading.Lock()
 
+    @traced("judge", lambda found: f"true {found.true:.2f}, open {found.open:.2f}, false {found.false:.2f}")
     def weigh(self, text: str, claim: str) -> Entailment:
         """One pair at a time: a batch is no faster, and a result never depends on its neighbours."""
         pair, heads = self._tokenizer.encode(text, claim), self._session.trained

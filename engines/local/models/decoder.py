@@ -15,6 +15,7 @@ from onlyif.core.usage import record_call
 from onlyif.engines.local.models.chat_format import ChatFormat
 from onlyif.engines.local.models.defaults import WRITER, WRITER_ADAPTER
 from onlyif.engines.local.models.session import Array, Session, failures_named
+from onlyif.engines.tracing import traced
 from onlyif.retrievers.model_files import load_once, prepared
 
 CHUNK = 256
@@ -69,6 +70,7 @@ class Decoder:
                 self._binding.bind_output(each.name.replace("past", "present"), *place)
                 self._state.append(room)
 
+    @traced("rule writer", lambda pieces: "".join(each.text for each in pieces))
     def write(
         self, prompt: Prompt, limit: int, allows: Allows | None = None, likely: str = ""
     ) -> list[Piece]:

@@ -11,6 +11,7 @@ import numpy as np
 from onlyif.core.errors import ModelError
 from onlyif.core.usage import record_call
 from onlyif.engines.local.models.batcher import Batcher
+from onlyif.engines.tracing import traced
 from onlyif.retrievers.model_files import cpu_count, damaged, load_once, prepared
 
 BATCH_TOKENS = 1024
@@ -54,6 +55,7 @@ class T5:
         self._first_logits = Batcher(self._run_first_step)
         self._writers: dict[int, Batcher[list[str], Any]] = {}
 
+    @traced("evidence model")
     def choose(self, prompts: Sequence[str], options: Sequence[str]) -> list[list[float]]:
         """For each prompt, a probability for each option. Options must differ in their first token."""
         sources = [self._tokens(prompt) for prompt in prompts]
@@ -65,6 +67,7 @@ class T5:
             shares.append((weights / weights.sum()).tolist())
         return shares
 
+    @traced("evidence model")
     def write(self, prompts: Sequence[str], max_tokens: int = 32) -> list[Written]:
         sources = [self._tokens(prompt) for prompt in prompts]
         results = self._writer(max_tokens)(sources)
@@ -75,6 +78,7 @@ class T5:
             written.append(Written(self._tokenizer.decode(ids).strip(), math.exp(result.scores[0])))
         return written
 
+    @traced("evidence model")
     def likelihoods(self, prompt: str, replies: Sequence[str]) -> list[float]:
         """The mean log-probability of each reply's tokens."""
         source, targets = self._tokens(prompt), [self._tokens(reply)[:-1] for reply in replies]

@@ -1,0 +1,47 @@
+"""An `interrupt` whose reply answers one question only.
+
+LangGraph stores a resume value with the outermost graph's checkpoint. While a nested graph is at work that
+checkpoint does not move on, so a later `invoke(None)` would give the same value to the next question.
+"""
+
+import time
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.serde.types import RESUME
+from langgraph.config import get_config
+from langgraph.types import interrupt
+
+NO_TASK = "00000000-0000-0000-0000-000000000000"
+PATIENCE_SECONDS = 2.0
+
+
+def pause(question: dict[str, Any]) -> Any:
+    settings = get_config()["configurable"]
+    try:
+        reply = interrupt(question)
+    except BaseException:
+        _spend(settings, 0)  # a value that the caller's own interrupt took
+        raise
+    # The value is saved in the background, unless it was given by id or nothing is saved until the end.
+    is_being_saved = not settings.get("__pregel_resume_map") and settings.get("__pregel_durability") != "exit"
+    _spend(settings, PATIENCE_SECONDS * is_being_saved)
+    return reply
+
+
+def _spend(settings: dict[str, Any], seconds: float) -> None:
+    places, saver = settings.get("checkpoint_map", {}), settings.get("__pregel_checkpointer")
+    if len(places) < 2 or not saver or "" not in places:
+        return
+    outermost: RunnableConfig = {
+        "configurable": {"thread_id": settings["thread_id"], "checkpoint_ns": "", "checkpoint_id": places[""]}
+    }
+    deadline = time.monotonic() + seconds
+    while True:
+        saved = saver.get_tuple(outermost)
+        if any(write[:2] == (NO_TASK, RESUME) for write in (saved and saved.pending_writes) or ()):
+            saver.put_writes(outermost, [(RESUME, None)], NO_TASK)
+            return
+        if time.monotonic() >= deadline:
+            return
+        time.sleep(0.02)
