@@ -66,7 +66,11 @@ class Dialogue:
         request = {"question": words, "scenario": scenario} if is_first else self._talk.request(self._engine)
         step = self._interview.start(make_request(**request, **self._given))
         result = self._interview.so_far() if isinstance(step, str) else step
-        _say(assumptions(result, [str(each) for each in self._talk.assumed()], self._talk.completed))
+        _say(
+            assumptions(
+                result, [str(each) for each in self._talk.assumed()], self._talk.completed, self._talk.about
+            )
+        )
         return step
 
     def _conduct(self, step: str | Result) -> None:

@@ -149,7 +149,8 @@ def _probes(limits: Iterable[Quantity]) -> Iterator[Quantity]:
     """A value on each edge and on either side of it, and so in every stretch that the tests tell apart."""
     for edge in (each for limit in limits for each in edges(limit)):
         step = 1 if edge.kind in ("count", "date", "time") else _HAIR
-        for at in (edge.low - step, edge.low, edge.low + step):
+        # An age just past an edge is still that age, so the next birthday is tried too.
+        for at in (edge.low - step, edge.low, edge.low + step, *[edge.low + 1] * (edge.kind == "age")):
             yield replace(edge, low=at, high=at, by_today=True)
 
 

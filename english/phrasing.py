@@ -1,6 +1,8 @@
 """Inflects a condition for showing to a person. Nothing here decides what it means."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 _HELPERS = r"am|is|are|was|were|will|would|can|could|must|should|may|have|has|had|do|does|did"
 _ADVERBS = r"(?:(?:already|also|still|ever|never|not|just|\w+ly) )*"
@@ -46,26 +48,92 @@ def affirmative(clause: str) -> tuple[str, bool]:
     return f"{subject} {inflected[0] if inflected else f'{helper} {verb}'}{rest}", True
 
 
-def as_question(statement: str) -> str:
-    text = expanded(statement).rstrip(".")
-    text = re.sub(rf"(?i)^(?:{_PRONOUN}|{_DETERMINER}|someone)\b", lambda found: found[0].lower(), text)
-    if (
-        found := re.match(rf"({_PRONOUN}) ({_ADVERBS})(\w+)(.*)", text)
+class _Clause(NamedTuple):
+    subject: str
+    helper: str
+    rest: str
+    """With its verb in the form that follows the helper."""
+
+
+def _parsed(text: str) -> _Clause | None:
+    found = (
+        re.match(rf"({_PRONOUN}) ({_ADVERBS})(\w+)(.*)", text)
         or re.match(
             rf"((?:(?!(?:who|that|which|{_PRONOUN})\b)[^\s,:]+ ){{0,5}}?[^\s,:]+) ()({_HELPERS})\b(.*)", text
         )
-        or re.match(rf"((?:{_DETERMINER}) [\w'-]+|someone) ()(\w+(?:s|ed))( .*)", text)
+        or re.match(
+            rf"((?:{_DETERMINER})(?: [\w'-]+){{1,2}}?|(?!(?:{_DETERMINER}) )\w+) ()(\w+(?:s|ed))( .*)", text
+        )
+    )
+    if not found or re.match(r"(?i)(?:in|within|on|at|for|after|before|during|if|when) ", text):
+        return None
+    subject, adverbs, verb, rest = found.groups()
+    following = re.sub(rf"^ {_ADVERBS}", "", rest).partition(" ")[0]
+    if re.fullmatch(_HELPERS, verb) and (
+        verb not in ("have", "has", "had", "do", "does")
+        or following in _forms(following).get("VBN", _forms(following).get("VBD", ()))
     ):
-        subject, adverbs, verb, rest = found.groups()
-        following = re.sub(rf"^ {_ADVERBS}", "", rest).partition(" ")[0]
-        is_perfect = following in _forms(following).get("VBN", _forms(following).get("VBD", ()))
-        if re.fullmatch(_HELPERS, verb) and (verb not in ("have", "has", "had", "do", "does") or is_perfect):
-            return as_sentence(f"{verb} {subject} {adverbs}{rest.strip()}", "?")
-        forms = _forms(verb)
-        for tense, helper in (("VB", "do"), ("VBZ", "does"), ("VBD", "did")):
-            if verb in forms.get(tense, ()):
-                return as_sentence(f"{helper} {subject} {adverbs}{forms['VB'][0]}{rest}", "?")
+        return _Clause(subject, verb, f"{adverbs}{rest.strip()}")
+    forms = _forms(verb)
+    helpers = (
+        helper
+        for tense, helper in (("VB", "do"), ("VBZ", "does"), ("VBD", "did"))
+        if verb in forms.get(tense, ())
+    )
+    return (
+        _Clause(subject, helper, f"{adverbs}{forms['VB'][0]}{rest}")
+        if (helper := next(helpers, None))
+        else None
+    )
+
+
+def as_question(statement: str) -> str:
+    text = in_mid_sentence(expanded(statement))
+    if clause := _parsed(text):
+        return as_sentence(f"{clause.helper} {clause.subject} {clause.rest}", "?")
     return as_sentence(f"is it true that {text}" if has_subject(text) else f"does this apply: {text}", "?")
+
+
+@lru_cache(maxsize=1024)
+def denied(text: str) -> str:
+    """ "your son does not have a car", from "your son has a car"."""
+    positive, was_denied = affirmative(text)
+    clause = _parsed(positive)
+    # A "not" on one verb would leave the other half of "you work and you pay" standing.
+    if (
+        not clause
+        or re.search(r"\b(?:and|or)\b", clause.subject)
+        or re.search(rf" (?:and|or) (?:{_PRONOUN}|{_HELPERS})\b|^no\b", clause.rest)
+    ):
+        return f"it is not true that {text}"
+    return (
+        positive
+        if was_denied
+        else f"{clause.subject} {clause.helper} not {clause.rest}".replace("can not", "cannot")
+    )
+
+
+@lru_cache(maxsize=1024)
+def in_mid_sentence(sentence: str, source: str = "") -> str:
+    """Without its stop, or a capital that only opened it. `source` may show that a word is a name."""
+    text = sentence if re.search(r"\b\w\.\w\.$", sentence) else sentence.rstrip(".")
+    first = re.split(r"[^\w]", text, maxsplit=1)[0]
+    is_common = re.fullmatch(
+        rf"{_PRONOUN}|{_DETERMINER}|someone|in|within|on|at|for|each|all|any", first.lower()
+    ) or (
+        first.istitle()
+        and source
+        and f" {first}" not in source
+        and not re.match(r"\w+ [A-Z]", text)
+        and _is_word(first.lower())
+    )
+    return text[0].lower() + text[1:] if is_common else text
+
+
+def _is_word(word: str) -> bool:
+    from lemminflect import getAllLemmas
+
+    return bool(getAllLemmas(word))
 
 
 def as_own_question(statement: str) -> str | None:

@@ -23,6 +23,14 @@ Previous: Do I have to pay for parking?
 Follow-up: what about my son?
 Question: Does my son have to pay for parking?
 
+Previous: Can I hire the hall?
+Follow-up: and the kitchen?
+Question: Can I hire the kitchen?
+
+Previous: Can I join the choir?
+Follow-up: how about my wife?
+Question: Can my wife join the choir?
+
 Previous: How much is the study grant?
 Follow-up: is it taxed?
 Question: Is the study grant taxed?

@@ -75,7 +75,7 @@ def message_for(move: Move, memory: Memory) -> AIMessage:
         )
         text = as_paragraphs([*lines, next_to_ask(result) or ""])
     else:
-        text = as_markdown(result, assumptions(result, assumed, memory.talk.completed))
+        text = as_markdown(result, assumptions(result, assumed, memory.talk.completed, memory.talk.about))
     return AIMessage(text, response_metadata={"result": result.model_dump(mode="json")})
 
 

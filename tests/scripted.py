@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from pydantic import Field
 
-from onlyif.prompts import conditions, evidence
+from onlyif.prompts import conditions, evidence, rulebook
 
 STAGES = {
     "identify": conditions.IDENTIFY,
@@ -17,6 +17,8 @@ STAGES = {
     "verify": conditions.VERIFY,
     "generate": conditions.GENERATE,
     "interpret": conditions.INTERPRET,
+    "list_decisions": rulebook.LIST_DECISIONS,
+    "names": rulebook.SHARE_NAMES,
     "e_step": evidence.E_STEP,
     "g_step": evidence.G_STEP,
     **evidence.BASELINES,

@@ -111,7 +111,8 @@ def test_no_cell_becomes_a_formula_and_such_ids_still_resume(cli, tmp_path):
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
 def test_it_carries_on_from_wherever_the_file_was_cut(cli, tmp_path, name):
-    source, out = write_rows(tmp_path / "in.jsonl", grant_rows(2)), tmp_path / name
+    refused = [each | {"facts": {"c3": False}} for each in grant_rows(2)]  # so that nothing is left to verify
+    source, out = write_rows(tmp_path / "in.jsonl", refused), tmp_path / name
     cli("batch", source, "-o", out)
     whole = out.read_bytes()
     last = whole.rindex(b"\n", 0, -1) + 1

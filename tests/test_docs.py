@@ -78,6 +78,7 @@ def test_the_diagrams_are_those_of_the_compiled_graphs():
         ("quick_start", ["status='conditional'", "status='answered'", "£18"]),
         ("chain_of_condition", ["missing: ['c4', 'c5']", "why not: [['c3'], ['c4']]"]),
         ("evidence_to_generate", ["<strong>River Tarn", "pro ['43']", "not_covered"]),
+        ("rulebook", ["errors: 0", "yes (conditional)", "2 loses: yes before, no now."]),
         ("compare_methods", ["wrong_yes", "image/svg+xml"]),
     ],
 )

@@ -71,9 +71,9 @@ def test_every_person_gets_the_right_answer_and_no_needless_question():
             assert any(entitled(each | {name: True}) != entitled(each | {name: False}) for each in alike)
 
 
-def test_one_tier_that_holds_rules_out_the_others():
-    asked, result = interview(["yes"], FEES, "How much is the fee?")
-    assert (asked, answers(result)) == (["c1"], [("£2", [])])
+def test_a_caller_that_only_says_yes_or_no_is_asked_each_tier_after_the_figure():
+    asked, result = interview(lambda name: "yes", FEES, "How much is the fee?")
+    assert (asked, answers(result)) == (["c1", "c1"], [("£2", [])])
 
 
 def test_it_ends_even_if_every_reply_changes_something_else():

@@ -166,7 +166,7 @@ def test_an_edited_prompt_reaches_the_model_and_no_other_run():
 
 
 @pytest.mark.parametrize("remembers", [False, True])
-def test_the_messages_graph_interviews_and_starts_afresh_on_a_new_question(remembers):
+def test_the_messages_graph_interviews_and_can_start_afresh_on_a_new_question(remembers):
     graph, history = onlyif.build_chat_graph(GRANT, checkpointer=InMemorySaver() if remembers else None), []
     turns = [
         ("I own my home.", "What would you like to know?"),
@@ -177,7 +177,8 @@ def test_the_messages_graph_interviews_and_starts_afresh_on_a_new_question(remem
         ("can I get the grant", "Do you own your home?"),
     ]
     for words, expected in turns:
-        history = graph.invoke({"messages": [*([] if remembers else history), words]}, THREAD)["messages"]
+        given = {"messages": [*([] if remembers else history), words]}
+        history = graph.invoke(given, THREAD, context={"remember": False})["messages"]
         assert expected in history[-1].content
     assert history[-1].response_metadata["result"]["status"] == "conditional"
 

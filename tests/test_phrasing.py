@@ -1,6 +1,6 @@
 import pytest
 
-from onlyif.english.phrasing import affirmative, as_question
+from onlyif.english.phrasing import affirmative, as_question, denied, in_mid_sentence
 
 
 @pytest.mark.parametrize(
@@ -33,3 +33,18 @@ def test_a_condition_becomes_a_question(statement, question):
 )
 def test_only_the_main_verbs_denial_moves_into_the_rule(clause, expected):
     assert affirmative(clause) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("Your son has special needs.", "your son does not have special needs"),
+        ("Their jury service lasts 3 months.", "their jury service does not last 3 months"),
+        ("The red flag is flying.", "the red flag is not flying"),
+        ("He is outside the U.S.", "he is not outside the U.S."),
+        ("You are not a student.", "you are a student"),
+        ("You work and you pay.", "it is not true that you work and you pay"),
+    ],
+)
+def test_a_condition_is_denied_as_a_person_would_deny_it(statement, expected):
+    assert denied(in_mid_sentence(statement)) == expected

@@ -27,6 +27,21 @@ def test_a_rule_file():
     assert (result.answers[0].missing, result.warnings) == (["c1", "c2"], [])
 
 
+def test_a_rulebook(cli):
+    book = STORED / "book.v2.yaml"
+    assert cli("check", STORED / "club.md", "--rule", book).stdout.endswith("errors: 0, warnings: 0\n")
+    result = onlyif.ask(STORED / "club.md", "mileage", rule=book, facts={"miles": 10})
+    assert result.answers[0].amount == "£4.50"
+
+
+def test_a_batch_whose_variable_column_was_once_not_used(cli, tmp_path):
+    rule, out = ["-d", STORED / "permit.md", "--rule", STORED / "rule.v1.yaml"], tmp_path / "out.csv"
+    for rows in ("id,c1\na,no\n", "id,c1,earn\na,no,5\n"):  # a release read these two alike
+        (tmp_path / "rows.csv").write_text(rows)
+        said = cli("batch", tmp_path / "rows.csv", "-o", out, *rule).stderr
+        assert ("1 answered and 0 failed" in said, "not used" in said) == (True, False)
+
+
 @pytest.mark.parametrize("name", ["batch.v1.jsonl", "batch.v1.csv"])
 def test_a_batch_output(cli, tmp_path, name):
     out = Path(shutil.copy(STORED / name, tmp_path))

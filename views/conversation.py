@@ -7,7 +7,7 @@ from onlyif.core.result import Result
 from onlyif.views.summary import deciding_quotes, one_line, place
 
 
-def assumptions(result: Result, remembered: Sequence[str], is_completed: bool) -> list[str]:
+def assumptions(result: Result, remembered: Sequence[str], is_completed: bool, about: str) -> list[str]:
     """What this answer took from earlier turns."""
     causes = [each.because for each in result.conditions] + [each.because for each in result.variables]
     reasons = [plain(part) for each in causes if each for part in each.split("; ")]
@@ -17,6 +17,8 @@ def assumptions(result: Result, remembered: Sequence[str], is_completed: bool) -
         if any(reason in plain(each) or plain(each) in reason for reason in reasons)
     ]
     taken = [f"Taken to mean: {result.question}"] * (is_completed and not result.understood_as)
+    if is_completed and about and (result.next_question or "").split()[1:2] == ["you"]:
+        taken.append(f'Where I say "you", answer for your {about}.')
     return [one_line(each) for each in taken + [f"From what you said earlier: {' '.join(used)}"] * bool(used)]
 
 

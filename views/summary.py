@@ -8,6 +8,7 @@ from onlyif.core.result import Result
 from onlyif.core.rules import Group, Rule, parse
 from onlyif.core.units import Quote
 from onlyif.english.asking import as_asked
+from onlyif.english.phrasing import denied, in_mid_sentence
 
 WOULD_CHANGE = "The answer could change if:"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -30,8 +31,9 @@ def place(quote: Quote) -> str:
 
 
 def in_passing(condition: Condition) -> str:
-    text = condition.text.rstrip(".")
-    return text[0].lower() + text[1:] if re.match(r"(?:You|Your|The|It|Its|There|An?|This)\b", text) else text
+    return in_mid_sentence(
+        condition.text, "" if ": " in condition.text else f"{condition.quote.words}{condition.context}"
+    )
 
 
 def headline(result: Result) -> str:
@@ -44,7 +46,7 @@ def headline(result: Result) -> str:
         if texts == ["none"] and result.ruled_out:
             return "None of the document's options applies."
         text = one_line("; ".join(texts))
-        text = text.capitalize() if text in ("yes", "no") else text
+        text = text[0].upper() + text[1:] if re.match(r"[a-z]+(?:[ ,;]|$)", text) else text
         if hedge := next(
             (each.hedge for each in result.answers if each.hedge and not each.by_refutation), None
         ):
@@ -61,12 +63,12 @@ def headline(result: Result) -> str:
 def _what_is_left(answer: Answer, result: Result) -> str:
     conditions = {each.id: each for each in result.conditions}
     if len(answer.missing) > 3 or answer.rule is None:
-        return "the unknown conditions (marked ?) are met"
+        return "the remaining conditions are met"
 
     def words(rule: Rule[str], negated: bool, outer: str) -> str:
         if not isinstance(rule, Group):
             text = in_passing(conditions[rule]) if rule in answer.missing else ""
-            return _denied(text) if text and negated else text
+            return denied(text) if text and negated else text
         if rule.operator == "not":
             return words(rule.parts[0], not negated, outer)
         joint = (
@@ -83,23 +85,10 @@ def _what_is_left(answer: Answer, result: Result) -> str:
 
     phrase = words(parse(answer.rule), False, "")
     return (
-        "enough of the conditions marked ? hold"
+        "enough of the remaining conditions hold"
         if " and/or " in phrase and "at_least" in answer.rule
         else phrase
     )
-
-
-def _denied(text: str) -> str:
-    subject = r"(?:you|it|there|(?:your|the|this)(?: [\w'’-]+){1,3}?)"
-    helper = r"(?:are|is|was|were|can|will|(?:have|has)(?= (?:had|been|\w+ed)\b))"
-    if found := re.match(rf"({subject} {helper}) (not )?(.*)", text):
-        if re.search(r"\b(?:who|that|which|and|or)\b", found[1]) is None and not re.search(
-            r" (?:and|or) you", text
-        ):
-            return f"{found[1]} {'' if found[2] else 'not '}{found[3]}".replace("can not", "cannot")
-    elif re.match(r"you (?:have|live|own|work|get|receive|earn|owe|hold|pay|rent|need|use) (?!no\b)", text):
-        return f"you do not {text[4:]}"
-    return f"it is not true that {text}"
 
 
 def why_not(result: Result) -> list[str]:
@@ -107,7 +96,7 @@ def why_not(result: Result) -> list[str]:
     conditions = {each.id: each for each in result.conditions}
 
     def reversed_words(condition: Condition) -> str:
-        return _denied(in_passing(condition)) if condition.verdict == "satisfied" else in_passing(condition)
+        return denied(in_passing(condition)) if condition.verdict == "satisfied" else in_passing(condition)
 
     return [
         one_line(" and ".join(reversed_words(conditions[name]) for name in change))

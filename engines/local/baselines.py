@@ -10,14 +10,28 @@ from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.protocol import Citation, Inquiry, Reading
 from onlyif.prompts import conversation
 from onlyif.prompts import rule_writer as prompts
+from onlyif.retrievers.lexical import STOP_WORDS
 
 REASONING_TOKENS = 160
 ANSWER_TOKENS = 96
 
 
 def completed(model: str, previous: str, follow_up: str) -> str | None:
+    """Made only of the person's own words and small ones, so that nothing is added to what they asked."""
+    words = {*re.findall(r"\w+", f"{previous} {follow_up} question cost".lower()), *STOP_WORDS}
+
+    def allows(text: str, ends: bool) -> bool:
+        *whole, last = re.split(r"\W+", text.lower())
+        return (
+            set(whole) <= {"", *words}
+            and any(each.startswith(last) for each in words)
+            and ends <= ("?" in text)
+        )
+
     prompt = Prompt(conversation.COMPLETE_LOCALLY, conversation.follow_up(previous, follow_up), "Question:")
-    text = "".join(each.text for each in kept(model, prompt, lambda: load_decoder(model).write(prompt, 32)))
+    text = "".join(
+        each.text for each in kept(model, prompt, lambda: load_decoder(model).write(prompt, 32, allows))
+    )
     return found[1] if (found := re.search(r"(?:Question: *)?([^\n?]+\?)", text.strip())) else None
 
 

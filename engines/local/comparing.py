@@ -29,6 +29,8 @@ class Candidate(NamedTuple):
     """The condition, with this figure in place of its limit."""
     is_plain: bool = False
     """Whether the model's own verdict is check enough."""
+    is_between: bool = False
+    """The time between two dates, which outranks the time since either."""
 
 
 def by_figures(
@@ -42,6 +44,7 @@ def by_figures(
         return guess, found[0].figure.by_today
     weighed = [load_deberta().weigh(each.text, each.claim) for each in found]
     meant = [n for n, each in enumerate(weighed) if each.true >= SURE]
+    meant = [n for n in meant if found[n].is_between] or meant
     # Two incomes may both count, unless the model sees that one is past or another person's.
     parts = [
         each.figure for n, each in enumerate(found) if n in meant or not meant or weighed[n].false < SURE
@@ -85,7 +88,7 @@ def _candidates(text: str, claim: str, limit: Quantity, today: date) -> Iterator
     like = replace(limit, kind="age") if is_age else limit
     spans = [(said, time_since(day, today, like), "ago") for said, day in days[:2]]
     if len(days) == 2 and not is_age:
-        spans = [(days[1][0], time_between(days[0][1], days[1][1], like), "later"), *spans[:1]]
+        spans = [(days[1][0], time_between(days[0][1], days[1][1], like), "later"), *spans]
     for said, span, when in spans:
         if span:
             length = _roughly(span)
@@ -95,6 +98,7 @@ def _candidates(text: str, claim: str, limit: Quantity, today: date) -> Iterator
                 replace(span, start=said.start),
                 f"{opening}{told}{text[said.end :]}",
                 with_figure(length + " old" * is_age),
+                is_between=when == "later",
             )
 
 

@@ -1,0 +1,178 @@
+"""Figures, dates and choices as facts, and the amounts that follow. A rulebook stands in for the model."""
+
+from datetime import date
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from books import CLUB, ask_book, book_file
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from policies import FEES
+
+import onlyif
+from onlyif.core.answers import Answer, Condition, JointFact, Variable
+from onlyif.core.formulas import read_formula, worked
+from onlyif.core.outcome import decide
+from onlyif.core.rules import Group, parse
+from onlyif.core.units import Quote
+from onlyif.core.variables import Scale, settle
+
+TODAY = date(2025, 6, 15)
+
+
+def outcome(result):
+    return (
+        "it depends" if result.status == "conditional" else result.answers[0].amount or result.answers[0].text
+    )
+
+
+@pytest.mark.parametrize(
+    ("decision", "facts", "expected"),
+    [
+        ("fee", {"age": 17}, "£48"),
+        ("fee", {"age": 17.9}, "£48"),
+        ("fee", {"Age": "sixty-five"}, "£170"),
+        ("fee", {"junior": 18}, "£260"),
+        ("fee", {"age": date(2007, 6, 15)}, "£260"),
+        ("fee", {"age": "16 June 2007"}, "£48"),
+        ("fee", {"age": "20 to 30"}, "£260"),
+        ("fee", {"age": "2007"}, "it depends"),
+        ("fee", {"junior": False, "senior": False}, "£260"),
+        ("bursary", {"income": "£384 pw", "plan": "Gold"}, "yes"),
+        ("bursary", {"income": "£385 pw", "plan": "gold"}, "no"),
+        ("bursary", {"income": 19_999.99, "plan": "other"}, "no"),
+        ("bursary", {"income": "£1,700 pcm", "age": 30}, "no"),
+        ("bursary", {"income": "$5,000", "plan": "gold"}, "it depends"),
+        ("bursary", {"income": "£10 an hour", "plan": "gold"}, "it depends"),
+        ("bursary", {"income": "£9,000 and £15,000", "plan": "gold"}, "it depends"),
+        ("bursary", {"income": "£9,000 last year", "plan": "gold"}, "it depends"),
+        ("mileage", {"miles": 101}, "£45.45"),
+        ("mileage", {"miles": "1,000"}, "£50"),
+        ("mileage", {"miles": "16.09344 km"}, "£4.50"),
+        ("mileage", {"miles": "10 to 20"}, "45p per mile"),
+    ],
+)
+def test_a_value_settles_every_test_of_it_with_no_model(tmp_path, decision, facts, expected):
+    result = ask_book(tmp_path, decision, facts, today=TODAY)
+    assert (outcome(result), result.usage.model_calls) == (expected, 0)
+    assert bool(result.warnings) == (expected in ("it depends", "45p per mile"))
+
+
+@pytest.mark.parametrize(
+    ("facts", "cause"),
+    [
+        ({"income": "plenty"}, "income must be a number, in £ a year"),
+        ({"plan": "glod"}, "one of gold, silver or other"),
+        ({"incom": 5}, "no variable or condition incom"),
+        ({"income": 5, "low_income": 6}, "Two facts give income"),
+        ({"income": float("nan")}, "a number, a date"),
+        ({"income": [5]}, "a number, a date"),
+    ],
+)
+def test_a_fact_that_is_no_value_is_an_error(tmp_path, facts, cause):
+    with pytest.raises(onlyif.InputError, match=cause):
+        ask_book(tmp_path, "bursary", facts)
+
+
+def test_the_result_records_today_only_where_it_was_used(tmp_path):
+    dates = [ask_book(tmp_path, "fee", {"age": each}, today=TODAY).today for each in ("2000-01-01", 30)]
+    assert dates == [TODAY, None]
+    assert ask_book(tmp_path, "fee", {"age": "2000-01-01"}).today == date.today()
+
+
+def test_an_amount_shows_its_working_and_follows_a_what_if(tmp_path):
+    result = ask_book(tmp_path, "mileage", {"miles": 20})
+    assert str(result).startswith("£9 (45p per mile).\n")
+    assert "Working: min(miles × 0.45, 50) = min(20 × 0.45, 50) = £9" in str(result)
+    assert result.what_if({"miles": 30}).answers[0].text == "£13.50 (45p per mile)"
+    unknown = result.what_if({"miles": None})
+    assert (unknown.answers[0].text, unknown.next_variable) == ("45p per mile", "miles")
+
+
+def test_money_is_exact_and_rounds_half_up():
+    assert worked("x * 0.1 + 0.2", "£", {"x": Fraction("1.05")})[0] == "£0.31"
+    assert worked("1 / x", "£", {"x": Fraction(0)}) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["x ** 9", "__import__('os')", "x.y", "min(x)", "max(x, 1,200)", "1e9", "x +"]
+)
+def test_a_formula_is_only_arithmetic(text):
+    with pytest.raises(ValueError, match="Use numbers"):
+        read_formula(text)
+
+
+def test_a_rule_file_of_format_1_gets_its_variables_from_its_words(cli, tmp_path):
+    (tmp_path / "fees.md").write_text(FEES, encoding="utf-8")
+    files = [tmp_path / "fees.md", "--rule", tmp_path / "rule.yaml"]
+    cli("rules", files[0], "-q", "How much is the fee?", "-o", files[2])
+    assert [cli("ask", *files, "-f", each).stdout[:3] for each in ("age=70", "c3=10")] == ["£4.", "£2."]
+    born = cli("ask", *files, "-f", "age=3 May 2010", "--today", "2026-05-03").stdout
+    assert born.startswith("£9.\nToday is taken to be 2026-05-03.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "questions"),
+    [("I'm 70\n", 1), ("1 May 1950\n", 1), ("yes\nno\nno\n", 3)],
+)
+def test_the_interview_asks_for_a_shared_variable_once(cli, tmp_path, typed, questions):
+    (tmp_path / "club.md").write_text(CLUB, encoding="utf-8")
+    options = ["--rule", book_file(tmp_path), "--store", tmp_path / "chats.sqlite", "-q", "fee"]
+    said = cli("chat", tmp_path / "club.md", *options, typed=typed).stdout
+    assert (said.count("How old are you?"), said.count("\n> "), "\n£170." in said) == (1, questions, True)
+
+
+LIMITS = {
+    "under {}": int.__lt__,
+    "at most {}": int.__le__,
+    "more than {}": int.__gt__,
+    "{} or more": int.__ge__,
+}
+TESTS = st.tuples(st.sampled_from("xy"), st.sampled_from(list(LIMITS)), st.integers(1, 5))
+RULES = st.recursive(
+    st.sampled_from(["c0", "c1", "c2", "c3"]),
+    lambda inner: (
+        inner.map("not ({})".format)
+        | st.builds("({}) {} ({})".format, inner, st.sampled_from(["and", "or"]), inner)
+    ),
+    max_leaves=6,
+)
+RANGES = st.none() | st.tuples(st.integers(0, 6), st.integers(0, 6)).map(sorted)
+
+
+def value_of(rule, truth):
+    if not isinstance(rule, Group):
+        return truth[rule]
+    parts = [value_of(each, truth) for each in rule.parts]
+    return {"and": all(parts), "or": any(parts), "not": not parts[0]}[rule.operator]
+
+
+@settings(max_examples=300)
+@given(st.lists(TESTS, min_size=4, max_size=4), RULES, RANGES, RANGES)
+def test_typed_solving_agrees_with_trying_every_value(tests, rule, x, y):
+    quote, spans = Quote(source="", text="", start=0, end=0), {"x": x, "y": y}
+    variables = [Variable(name=name, unit="years old") for name in spans]
+    conditions = [
+        Condition(id=f"c{n}", text="", question="", quote=quote, variable=name, test=form.format(limit))
+        for n, (name, form, limit) in enumerate(tests)
+    ]
+    joint = []
+    for variable in (each for each in variables if spans[each.name]):
+        settled = settle(Scale.of(variable, conditions), "{} to {}".format(*spans[variable.name]), TODAY)
+        joint += [JointFact(rule=settled.joint, because="")] if settled.joint else []
+        for each in (each for each in conditions if each.id in settled.verdicts):
+            each.verdict = "satisfied" if settled.verdicts[each.id] else "contradicted"
+    people = product(*(range(span[0], span[1] + 1) if span else range(7) for span in spans.values()))
+    possible = {
+        value_of(
+            parse(rule),
+            {
+                f"c{n}": LIMITS[form](ages["xy".index(name)], limit)
+                for n, (name, form, limit) in enumerate(tests)
+            },
+        )
+        for ages in people
+    }
+    (answer,) = decide([Answer(text="yes", rule=rule)], conditions, joint, (), variables).answers
+    assert ({True, False} if answer.missing else {answer.text == "yes"}) == possible
