@@ -54,6 +54,8 @@ class Answer(BaseModel):
     amount: str | None = None
     """What `formula` comes to, once its variables are known. `text` then opens with it."""
     working: str | None = None
+    defined_as: str | None = None
+    """The document's words for that amount."""
     by_refutation: bool = False
     """It stands because every outcome that the document offers was refuted."""
     why_not: list[list[str]] = []

@@ -38,7 +38,7 @@ def as_words(value: Fact | date | Decimal) -> str:
         return "Yes" if value else "No"
     if isinstance(value, float | Decimal):
         return format(Decimal(str(value)).normalize(), "f")
-    return str(value).strip()
+    return str(value).strip().removesuffix(" 00:00:00")  # as spreadsheets export a date
 
 
 def as_said(key: str, value: Fact) -> str:
@@ -106,8 +106,8 @@ def _apply(
     found.links.append(FactLink(key, settled.joint))
     if len(settled.verdicts) < len(scale.tests) or (not scale.tests and settled.number is None):
         found.warnings.append(
-            f'The fact "{as_said(key, value)}" could not be read as one certain value, so what it leaves '
-            f"open is unknown. Give {wanted(variable)}."
+            f'The fact "{as_said(key, value)}" does not settle all that turns on it for certain, so the rest '
+            f"is unknown. Give {wanted(variable)}, or one in the unit of the limit."
         )
     found.variables[place] = with_value(variable, settled, as_said(key, value))
     if variable.because and variable.value != found.variables[place].value:

@@ -9,11 +9,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from onlyif.core.figures.numbers import number_text
+from onlyif.core.figures.numbers import number_text, numbers_in
 
 MAX_LENGTH = 300
 HOW = "Use numbers, variables, + - * /, brackets, min(a, b), max(a, b), floor(a) and ceil(a)"
 
+# What turns one period or unit into another, and so need not stand in the document.
+_CONVERSIONS = {0, 1, 4, 7, 12, 24, 26, 52, 60, 100, 365}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -61,6 +63,13 @@ def read_formula(text: str) -> Formula:
     except SyntaxError:
         raise ValueError(f"it is no formula. {HOW}") from None
     return Formula(list(dict.fromkeys(names)), numbers, value)
+
+
+def invented_figures(formula: str, document: str) -> list[Fraction]:
+    written = numbers_in(document)
+    shares = {each / 100 for each in written}
+    allowed = {*written, *shares, *(1 - each for each in shares), *_CONVERSIONS}
+    return [each for each in read_formula(formula).numbers if each not in allowed]
 
 
 def renamed(formula: str, names: Mapping[str, str]) -> str:

@@ -14,6 +14,7 @@ from onlyif.core.solver import Solution, smallest_changes, solve
 from onlyif.core.variables import premises
 
 OPPOSITE = {"yes": "no", "no": "yes"}
+SHORT_ANSWER_WORDS = 10
 
 
 class Outcome(BaseModel):
@@ -98,17 +99,15 @@ def _with_amount(answer: Answer, values: Mapping[str, Fraction]) -> Answer:
     if not (answer.formula and (found := worked(answer.formula, answer.unit, values))):
         return answer
     amount, working = found
+    text = f"{amount} ({answer.text})" if len(answer.text.split()) <= SHORT_ANSWER_WORDS else amount
     return answer.model_copy(
-        update={"text": f"{amount} ({answer.text})", "amount": amount, "working": working}
+        update={"text": text, "amount": amount, "working": working, "defined_as": answer.text}
     )
 
 
 def without_amount(answer: Answer) -> Answer:
-    if not answer.amount:
-        return answer
-    return answer.model_copy(
-        update={"text": answer.text[len(answer.amount) + 2 : -1], "amount": None, "working": None}
-    )
+    blank = dict.fromkeys(("amount", "working", "defined_as"))
+    return answer.model_copy(update={"text": answer.defined_as or answer.text, **blank})
 
 
 def _all_refuted(refuted: list[Answer]) -> Outcome:

@@ -57,11 +57,21 @@ def comparable(stated: Quantity, required: Quantity) -> bool:
         return "number" in kinds and not kinds & {"date", "time", "duration"}
     if stated.kind in ("money", "measure", "date") and stated.unit != required.unit:
         return False
+    if (
+        stated.kind == "duration"
+        and (stated.per or required.per)
+        and _by_the_clock(stated) != _by_the_clock(required)
+    ):
+        return False  # a day's work is not 24 hours
     if stated.kind == "duration" and bool(stated.per) != bool(required.per):
         # "3 days a week" is no length of service, but "20 hours" may well be by the week.
         return all(0 <= each.low < 7 or each.high < 7 for each in (stated, required))
     periods = {stated.per, required.per} - {""}
     return len(periods) < 2 or periods <= PER_YEAR.keys()
+
+
+def _by_the_clock(duration: Quantity) -> bool:
+    return duration.written.lower().startswith(("h", "min"))
 
 
 def meets(stated: Quantity, required: Quantity) -> bool | None:

@@ -61,7 +61,7 @@ class Result(BaseModel):
         None makes one unknown again.
         """
         today = self.today or date.today()
-        conditions, variables, by_today = with_facts(self.conditions, self.variables, facts, today)
+        conditions, variables, by_today, warnings = with_facts(self.conditions, self.variables, facts, today)
         offered = offered_answers(self.answers, self.ruled_out)
         outcome = decide(offered, conditions, self.joint_facts, variables=variables)
         changed = {
@@ -73,6 +73,7 @@ class Result(BaseModel):
             "today": today if by_today else self.today,
             "next_question": outcome.next_question,
             "next_variable": outcome.next_variable,
+            "warnings": self.warnings + warnings,
             "usage": Usage(),
             "fingerprint": None,
         }

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from onlyif.core.answers import Condition, Variable
 from onlyif.core.figures import find_quantities
 from onlyif.core.figures.dates import read_date, time_since
+from onlyif.core.names import as_name
 from onlyif.core.quantities import PER_YEAR, YEAR_DAYS, Quantity, comparable, meets
 from onlyif.core.quoting import plain
 from onlyif.core.rules import Rule, join, negate, write
@@ -73,7 +74,12 @@ def in_unit(words: str, unit: str, today: date | None = None) -> Quantity | None
         whole = find_quantities(f"{words[:cut]} {like.written}{words[cut:]}")
         quantity = replace(whole[0], end=quantity.end) if len(whole) == 1 else quantity
     if like.kind == "age" and quantity.kind == "duration" and not quantity.per:
-        return replace(quantity.scaled(1 / YEAR_DAYS, 1 / YEAR_DAYS), kind="age", unit="")
+        return replace(
+            quantity.scaled(1 / YEAR_DAYS, 1 / YEAR_DAYS),
+            kind="age",
+            unit="",
+            written=f"{quantity.written} old",
+        )
     return replace(quantity, per=like.per) if like.per and not quantity.per else quantity
 
 
@@ -81,9 +87,11 @@ def in_unit(words: str, unit: str, today: date | None = None) -> Quantity | None
 def settle(scale: Scale, words: str, today: date, unit: str | None = None) -> Settled | None:
     """None where the words are no value of this variable at all. `unit` is for a bare number."""
     if scale.type == "choice":
-        is_option = plain(words) in (OTHER, *map(plain, scale.options))
+        is_option = as_name(plain(words)) in (OTHER, *(as_name(plain(each)) for each in scale.options))
         return (
-            Settled({name: plain(test) == plain(words) for name, test in scale.tests}) if is_option else None
+            Settled({name: as_name(plain(test)) == as_name(plain(words)) for name, test in scale.tests})
+            if is_option
+            else None
         )
     if not (value := _value(scale, words, today, scale.unit if unit is None else unit)):
         return Settled({}) if find_quantities(words, today) or re.search(r"\d", words) else None
@@ -113,12 +121,21 @@ def _value(scale: Scale, words: str, today: date, unit: str) -> Quantity | None:
     rest = f"{words[: value.start]} {words[value.end :]}".split()
     if value.kind == "count" and value.unit.rstrip("s") not in f"{unit} {scale.name}".lower():
         return None
-    if any(each.strip(".,") not in ("", value.written) for each in rest):
+    if any(each.strip(".,") not in ("", *value.written.split()) for each in rest):
         return None
     if not unit and value.kind == "duration" and value.written.rstrip("s") in scale.name.split("_"):
         count = number_in(replace(value, per=""), value.written)  # "3 days", of "Days at home"
         return None if count is None else Quantity("number", count, count)
-    return None if value.kind == "age" and not (value.high >= 0 and value.low < OLDEST) else value
+    return value if _is_possible(value, words) else None
+
+
+def _is_possible(value: Quantity, words: str) -> bool:
+    """Under "service", 2019 is the year that it began."""
+    if value.kind not in ("age", "duration", "count"):
+        return True
+    most = OLDEST if value.kind == "age" else 100 * YEAR_DAYS if value.kind == "duration" else math.inf
+    is_a_year = value.kind == "duration" and re.fullmatch(r"(?:19|20)[0-9]{2}", words)
+    return value.high >= 0 and value.low < most and not is_a_year
 
 
 def _comparable(value: Quantity, limit: Quantity, today: date) -> Quantity | None:
@@ -192,15 +209,25 @@ def premises(variables: Sequence[Variable], conditions: Sequence[Condition]) -> 
 
 def implied(
     variables: Sequence[Variable], conditions: Sequence[Condition], known: Verdicts
-) -> dict[str, tuple[bool, str]]:
-    """The verdicts that follow from the known ones, each with the id of one that it follows from."""
-    found = {}
+) -> dict[str, tuple[bool | None, str]]:
+    """The verdicts that follow from the known ones, each with the id of one that it follows from.
+
+    Where no value fits what is known of a variable, all its verdicts are None.
+    """
+    found: dict[str, tuple[bool | None, str]] = {}
     for scale in (Scale.of(each, conditions) for each in variables):
-        own = {name: known[name] for name, _ in scale.tests if name in known}
-        if not own or len(own) == len(scale.tests):
-            continue
-        left = [each for each in cases(scale) if all(each.get(name, own[name]) == own[name] for name in own)]
-        for name, _ in scale.tests:
-            if name not in own and (values := {each.get(name) for each in left}) in ({True}, {False}):
-                found[name] = (True in values, max(own, key=own.__getitem__))
+        if len(scale.tests) > 1:
+            found |= _implied(scale, tuple((name, known[name]) for name, _ in scale.tests if name in known))
     return found
+
+
+@lru_cache(maxsize=4096)
+def _implied(scale: Scale, verdicts: tuple[tuple[str, bool], ...]) -> dict[str, tuple[bool | None, str]]:
+    if not (own := dict(verdicts)):
+        return {}
+    left = [each for each in cases(scale) if all(each.get(name, holds) == holds for name, holds in verdicts)]
+    source = max(own, key=own.__getitem__)
+    if not left:
+        return dict.fromkeys(own, (None, source))
+    values = {name: {each.get(name) for each in left} for name, _ in scale.tests if name not in own}
+    return {name: (True in each, source) for name, each in values.items() if each in ({True}, {False})}

@@ -20,6 +20,7 @@ class Changed(NamedTuple):
     conditions: list[Condition]
     variables: list[Variable]
     by_today: bool
+    warnings: list[str]
 
 
 def with_facts(
@@ -32,6 +33,7 @@ def with_facts(
     variables = derive_variables(conditions, variables)  # a stored result may have none
     ids, changes = ids_by_name(conditions), dict[str, tuple[bool | None, str | None]]()
     by_name, by_today = {each.name: each for each in variables}, False
+    stale, warnings = set[str](), list[str]()
     for fact, value in facts.items():
         name = ids.get(plain(str(fact)))
         if name is None and fact not in by_name:
@@ -41,6 +43,9 @@ def with_facts(
         own: dict[str, bool | None] = {name: value} if name and isinstance(value, bool | None) else {}
         if of in by_name:
             by_name[of] = by_name[of].model_copy(update={"value": None, "because": None})
+        if own and (old := next(each.because for each in conditions if each.id == name)):
+            # What was said of the variable is no longer so, for its other tests too.
+            stale |= {each.id for each in conditions if of and (each.variable, each.because) == (of, old)}
         if not own:
             own = dict.fromkeys(each.id for each in conditions if each.variable == of)
         if value is not None and not (name and isinstance(value, bool)):
@@ -48,6 +53,7 @@ def with_facts(
             if found.free:
                 raise InputError(f"The fact {fact!r} takes a value, not {value!r}.")
             by_name, by_today = {each.name: each for each in found.variables}, by_today or found.by_today
+            warnings += found.warnings
             follows = [each.follows or "" for each in found.links]
             own |= {
                 each.removeprefix("not "): is_name(each)
@@ -60,10 +66,20 @@ def with_facts(
                 raise InputError(f"Two facts disagree about {each}. Keep one.")
     known_now = {name: holds for name, (holds, _) in changes.items() if holds is not None}
     following = implied(variables, conditions, known_now)
-    changes = {name: (holds, changes[source][1]) for name, (holds, source) in following.items()} | changes
+    changes = (
+        dict.fromkeys(stale, (None, None))
+        | changes
+        | {
+            name: (holds, None if holds is None else changes[source][1])
+            for name, (holds, source) in following.items()
+        }
+    )
     updates = {name: {"verdict": _VERDICTS[holds], "because": why} for name, (holds, why) in changes.items()}
     return Changed(
-        [each.model_copy(update=updates.get(each.id)) for each in conditions], [*by_name.values()], by_today
+        [each.model_copy(update=updates.get(each.id)) for each in conditions],
+        [*by_name.values()],
+        by_today,
+        warnings,
     )
 
 

@@ -28,14 +28,21 @@ def _question(variable: Variable, condition: Condition | None) -> str:
     if variable.type == "choice":
         return f"{named}: which applies?"
     opening, _, rest = condition.text.partition(condition.test or "?") if condition else ("", "", "")
+    wanted = "date" if variable.type == "date" else "figure"
+    is_sentence = opening and ":" not in opening
+    blank = (
+        f'What {wanted} goes here: "{opening}…{rest.rstrip(".")}"?'
+        if is_sentence
+        else f"{named}: what is the {wanted}?"
+    )
     if not like or not opening or ":" in opening or rest.strip(" .") not in ("", like.written):
-        return f"{named}: what is the {'date' if variable.type == 'date' else 'figure'}?"
+        return blank
     asked = as_question(re.sub(r" (?:for|aged)$", "", opening.strip()))
     asks = "When" if variable.type == "date" else _ASKS.get(like.kind, "How much")
     if like.kind == "count" or (like.kind == "duration" and like.per):
         asks = f"How many {variable.unit}"
     is_inverted = not asked.startswith(("Is it true", "Does this apply"))
-    return f"{asks} {asked[0].lower()}{asked[1:]}" if is_inverted else f"{named}: what is the figure?"
+    return f"{asks} {asked[0].lower()}{asked[1:]}" if is_inverted else blank
 
 
 def as_asked(variable: Variable) -> str:

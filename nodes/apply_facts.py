@@ -6,10 +6,11 @@ A chat model reads the scenario in the same call, and leaves a note for each ver
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from onlyif.core.answers import JointFact, Variable
+from onlyif.core.answers import Condition, JointFact, Variable
 from onlyif.core.book import Book
 from onlyif.core.errors import InputError
-from onlyif.core.facts import Fact, FactLink, Sorted, as_said, as_words, sort_facts, with_value
+from onlyif.core.facts import Fact, FactLink, Sorted, as_said, as_words, sort_facts, wanted, with_value
+from onlyif.core.names import as_name
 from onlyif.core.rules import is_name, leaves, parse
 from onlyif.core.solver import solve
 from onlyif.core.variables import Scale, settle
@@ -28,7 +29,7 @@ def apply_facts(state: State, options: GraphOptions) -> Update:
     free = {key: value for key, value in found.free.items() if isinstance(value, bool)}
     if told := [_as_sentence(key, value) for key, value in found.free.items() if key not in free]:
         request = request.model_copy(update={"scenario": " ".join([*told, request.scenario]).strip()})
-    update = _settled(found.links, facts, found)
+    update = _settled(found.links, facts, found, state.conditions)
     update["request"] = request
     if not (free or request.scenario.strip() or state.question_has_facts):
         return update
@@ -38,7 +39,7 @@ def apply_facts(state: State, options: GraphOptions) -> Update:
     judge = options.engine(state).judge
     notes = judge.read_person(state.inquiry, free, state.conditions, state.to_verify, state.to_read)
     found.variables = [_read(each, notes.values.get(each.name), state, found) for each in found.variables]
-    update |= _settled(found.links + notes.links, facts, found)
+    update |= _settled(found.links + notes.links, facts, found, state.conditions)
     update["notes"] = notes.by_condition
     return update
 
@@ -46,7 +47,7 @@ def apply_facts(state: State, options: GraphOptions) -> Update:
 def facts_by_code(state: State) -> Update | None:
     """None unless code alone can apply them all."""
     found = _sorted(state)
-    return None if found.free else _settled(found.links, state.request.facts or {}, found)
+    return None if found.free else _settled(found.links, state.request.facts or {}, found, state.conditions)
 
 
 def _sorted(state: State) -> Sorted:
@@ -54,6 +55,8 @@ def _sorted(state: State) -> Sorted:
     names = rule.names if isinstance(rule, Book) else ()
     found = sort_facts(facts, state.conditions, state.variables, state.inquiry.today, names)
     for key, value in found.free.items() if isinstance(rule, Book) else ():
+        if variable := next((each for each in state.variables if each.name == as_name(key)), None):
+            raise InputError(f"{key} must be {wanted(variable)}, not yes or no.")
         if is_name(key) or not isinstance(value, bool):
             known = ", ".join(
                 [*(each.name for each in state.variables), *(each.id for each in state.conditions)]
@@ -79,7 +82,9 @@ def _verdicts(follows: str) -> dict[str, bool | None]:
     return {name: solve(name, {}, [parse(follows)]).value for name in leaves(parse(follows))}
 
 
-def _settled(links: Sequence[FactLink], facts: Mapping[str, Fact], found: Sorted) -> Update:
+def _settled(
+    links: Sequence[FactLink], facts: Mapping[str, Fact], found: Sorted, conditions: Sequence[Condition]
+) -> Update:
     claims, joint_facts = dict[str, dict[str, set[bool]]](), []
     for fact, follows in links:
         if follows:
@@ -98,6 +103,9 @@ def _settled(links: Sequence[FactLink], facts: Mapping[str, Fact], found: Sorted
         because, (holds, *others) = "; ".join(said), set().union(*said.values())
         findings[name] = Finding() if others else Finding.of(holds, because)
         warnings += [f"These facts conflict on {name}, so they decided nothing: {because}."] * len(others)
+    tested = {each.id: each.variable for each in conditions}
+    torn = {tested[name] for name, each in findings.items() if each.verdict == "not_mentioned"} - {None}
+    findings |= {name: Finding() for name in tested if tested[name] in torn}
     return {
         "findings": findings,
         "joint_facts": joint_facts,

@@ -4,7 +4,7 @@ from onlyif.core.answers import Variable
 from onlyif.core.facts import with_value
 from onlyif.core.outcome import Outcome, ids_by_name, known_values
 from onlyif.core.quoting import plain
-from onlyif.core.variables import Scale, settle
+from onlyif.core.variables import Scale, in_unit, settle, unit_of
 from onlyif.engines.protocol import Finding
 from onlyif.english.asking import as_asked
 from onlyif.english.replies import Reply, bare_value, is_unsure, read_reply
@@ -30,8 +30,8 @@ def ask(state: State, options: GraphOptions) -> Update:
         return _value_given(state, variable, words)
     condition = next((each for each in conditions if each.id == name), None)
     tested = next((each for each in state.variables if condition and each.name == condition.variable), None)
-    if tested and tested.type != "choice" and not words.isdigit():  # the question named no unit
-        update = _value_given(state, tested, words)
+    if condition and tested and (limit := in_unit(condition.test or "", tested.unit)):
+        update = _value_given(state, tested, words, unit_of(limit))
         if name in update["findings"]:
             return update
     holds, rest = read_reply(words, condition.text) if condition else Reply(None, words)
@@ -42,10 +42,10 @@ def ask(state: State, options: GraphOptions) -> Update:
     }
 
 
-def _value_given(state: State, variable: Variable, words: str) -> Update:
+def _value_given(state: State, variable: Variable, words: str, unit: str | None = None) -> Update:
     """A variable is asked for once. What its value leaves open is then asked as a yes or no."""
     scale = Scale.of(variable, state.conditions)
-    settled = settle(scale, bare_value(words), state.inquiry.today)
+    settled = settle(scale, bare_value(words), state.inquiry.today, unit)
     is_read = bool(settled and (settled.verdicts or settled.number is not None))
     # A yes or no says nothing of "How old are you?".
     for_a_model = "" if is_read or read_reply(words, "").rest != words else words

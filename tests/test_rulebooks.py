@@ -134,6 +134,8 @@ def test_the_tool_both_graphs_and_eval_take_a_book(cli):
             0,
             "gap: none applies to age=16 to 17",
         ),
+        ("text: £48", "text: £84", 0, "answer 1 has 84, which is not in the document"),
+        ("0.45, 50", "0.45, 500", 0, "has 500 in its formula"),
         ("rule: junior,", "rule: junior and senior,", 0, '"£48" can never happen'),
         ("low_income and on_gold", "junior or not junior", 0, '"no" can never happen'),
     ],
@@ -225,7 +227,7 @@ def test_only_a_given_date_is_in_a_fingerprint(cli, monkeypatch):
 
 
 def test_the_page_links_each_condition_to_its_words_and_keeps_text_as_text(cli):
-    Path("club.md").write_text(f"{CLUB}\nCadets must bring `<script>x</script>`.", encoding="utf-8")
+    Path("club.md").write_text(f"{CLUB}\nCadets must bring &lt;script&gt;.", encoding="utf-8")
     book_file(Path(), BOOK.replace("Can I get a bursary?", "Can I get <b>it</b>?"))
     cli("check", "club.md", "--rule", "book.yaml", "--html", "book.html")
     page = Path("book.html").read_text(encoding="utf-8")

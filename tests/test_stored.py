@@ -35,7 +35,10 @@ def test_a_rulebook(cli):
 
 
 def test_a_batch_whose_variable_column_was_once_not_used(cli, tmp_path):
-    rule, out = ["-d", STORED / "permit.md", "--rule", STORED / "rule.v1.yaml"], tmp_path / "out.csv"
+    for name in ("permit.md", "rule.v1.yaml"):
+        text = (STORED / name).read_text(encoding="utf-8")
+        (tmp_path / name).write_text(text.replace("own a car", "earn under £90"), encoding="utf-8")
+    rule, out = ["-d", tmp_path / "permit.md", "--rule", tmp_path / "rule.v1.yaml"], tmp_path / "out.csv"
     for rows in ("id,c1\na,no\n", "id,c1,earn\na,no,5\n"):  # a release read these two alike
         (tmp_path / "rows.csv").write_text(rows)
         said = cli("batch", tmp_path / "rows.csv", "-o", out, *rule).stderr

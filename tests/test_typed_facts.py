@@ -51,6 +51,8 @@ def outcome(result):
         ("mileage", {"miles": "1,000"}, "£50"),
         ("mileage", {"miles": "16.09344 km"}, "£4.50"),
         ("mileage", {"miles": "10 to 20"}, "45p per mile"),
+        ("fee", {"junior": True, "senior": True}, "it depends"),
+        ("fee", {"age": 9, "senior": True}, "it depends"),
     ],
 )
 def test_a_value_settles_every_test_of_it_with_no_model(tmp_path, decision, facts, expected):
@@ -64,6 +66,7 @@ def test_a_value_settles_every_test_of_it_with_no_model(tmp_path, decision, fact
     [
         ({"income": "plenty"}, "income must be a number, in £ a year"),
         ({"plan": "glod"}, "one of gold, silver or other"),
+        ({"income": False}, "income must be a number"),
         ({"incom": 5}, "no variable or condition incom"),
         ({"income": 5, "low_income": 6}, "Two facts give income"),
         ({"income": float("nan")}, "a number, a date"),
@@ -88,6 +91,24 @@ def test_an_amount_shows_its_working_and_follows_a_what_if(tmp_path):
     assert result.what_if({"miles": 30}).answers[0].text == "£13.50 (45p per mile)"
     unknown = result.what_if({"miles": None})
     assert (unknown.answers[0].text, unknown.next_variable) == ("45p per mile", "miles")
+
+
+def test_a_what_if_on_one_tier_reopens_the_others(tmp_path):
+    result = ask_book(tmp_path, "fee", {"age": 9}).what_if({"junior": False})
+    assert (result.status, [each.text for each in result.answers]) == ("conditional", ["£260", "£170"])
+
+
+@pytest.mark.parametrize(
+    ("unit", "test", "value"),
+    [
+        ("hours a week", "at least 16", "1 day a week"),
+        ("weeks", "over 26", "2025"),
+        ("years", "over 5", "45800"),
+        ("years", "under 2", "-1"),
+    ],
+)
+def test_a_value_that_cannot_be_meant_so_settles_nothing(unit, test, value):
+    assert settle(Scale("x", "number", unit, (), (("c1", test),)), value, TODAY).verdicts == {}
 
 
 def test_money_is_exact_and_rounds_half_up():

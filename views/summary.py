@@ -3,6 +3,7 @@
 import re
 
 from onlyif.core.answers import Answer, Condition
+from onlyif.core.formulas import read_formula
 from onlyif.core.outcome import OPPOSITE
 from onlyif.core.result import Result
 from onlyif.core.rules import Group, Rule, parse
@@ -110,7 +111,14 @@ def premises(result: Result) -> list[str]:
     taken = [f"Taken to mean: {result.understood_as}"] * bool(result.understood_as)
     taken += [f"You said: {each.because}" for each in result.joint_facts]
     taken += [f"Working: {each.working}" for each in result.answers if each.working]
+    if lacking := lacking_figures(result):
+        taken.append(f"The amount is not worked out, for want of: {', '.join(lacking)}.")
     return [one_line(each) for each in taken + [f"Today is taken to be {result.today}."] * bool(result.today)]
+
+
+def lacking_figures(result: Result) -> list[str]:
+    wanted = {name for each in result.answers if each.formula for name in read_formula(each.formula).names}
+    return [each.name for each in result.variables if each.name in wanted and each.value is None]
 
 
 def next_to_ask(result: Result) -> str | None:

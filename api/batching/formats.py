@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple, Protocol
 
 from onlyif.core.result import Result
-from onlyif.views.summary import deciding_quotes, headline, one_line, premises
+from onlyif.views.summary import deciding_quotes, headline, next_to_ask, one_line, premises
 
 CSV_FORMAT = "1"
 COLUMNS = (
@@ -130,7 +130,7 @@ def _cells(result: Result) -> dict[str, str]:
         "answer": " | ".join(answers),
         "summary": " ".join([headline(result), *premises(result)]),
         "missing": " | ".join(each.question for each in result.conditions if each.id in missing),
-        "next_question": result.next_question or "",
+        "next_question": result.next_question or next_to_ask(result) or "",
         "quotes": " | ".join(quote.words for quote in deciding_quotes(result)),
         "warnings": " | ".join(result.warnings),
         "fingerprint": result.fingerprint or "",

@@ -1,16 +1,21 @@
 """What is wrong with a book, or may be. No model is used."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from onlyif.core.answers import Answer
-from onlyif.core.book import Book
+from onlyif.core.book import Book, BookAnswer, BookCondition
 from onlyif.core.errors import InputError
 from onlyif.core.facts import as_words
+from onlyif.core.figures import find_quantities
+from onlyif.core.figures.numbers import number_text, numbers_in
+from onlyif.core.formulas import invented_figures, read_formula
 from onlyif.core.outcome import OPPOSITE
 from onlyif.core.quoting import Passage, plain, sentences_of
+from onlyif.core.review import Cited
 from onlyif.core.review_quotes import Sources
 from onlyif.core.rules import Rule, join, leaves, negate, parse
 from onlyif.core.solver import witness
@@ -40,6 +45,10 @@ def check_book(book: Book, units: Sequence[Unit]) -> Report:
         for label, cited in citations(book, decision):
             quoted += [passage] if (passage := sources.find(cited)) else []
             report.errors.extend([f'{name}: the quote of {label} is gone: "{cited.quote}"'] * (not passage))
+            if passage and (figure := _figure_astray(cited, passage, units)):
+                report.warnings.append(
+                    f"{name}: {label} has {figure}, which is not in the document where it is quoted."
+                )
         state = deciders[name].state
         findings = (*filter(None, [decision.note]), *_impossible(state), *_overlaps(state), *_gaps(state))
         report.warnings.extend(f"{name}: {each}" for each in findings)
@@ -52,14 +61,20 @@ def check_book(book: Book, units: Sequence[Unit]) -> Report:
             got = outcome_in_words(decided(deciders[example.decision], example.facts, example.today))
         except InputError as error:
             got = f"an error: {error}".rstrip(".")
-        if plain(got) != plain(example.expect):
+        if plain(example.expect) not in (plain(got), re.sub(r"[£$€,]", "", got)):
             where = f"line {example.line}" if example.line else f"example {number}"
             person = described(dict(example.facts))
             report.errors.append(
                 f"{example.decision}: the example at {where} fails. "
                 f"For {person}, it expects {example.expect} and gets {got}."
             )
-    report.unused.extend(_unused(units, quoted))
+    formulas = (each.formula for decision in book.decisions.values() for each in decision.answers)
+    in_formulas = {number for each in formulas if each for number in read_formula(each).numbers}
+    for sentence in _unused(units, quoted):
+        sums = {each.high for each in find_quantities(sentence.text) if each.kind == "money"}
+        report.unused.extend(
+            [sentence] * (not sums or not sums <= in_formulas)
+        )  # a cap is quoted by its figure
     return report
 
 
@@ -69,6 +84,23 @@ def described(person: Person) -> str:
         for key, value in person.items()
     )
     return ", ".join(words) or "anyone"
+
+
+def _figure_astray(cited: Cited, passage: Passage, units: Sequence[Unit]) -> str | None:
+    """One that an edit has brought in. A formula may draw on the whole document."""
+    if isinstance(cited, BookAnswer) and cited.formula:
+        figures = invented_figures(cited.formula, " ".join(unit.text for unit in units))
+        if figures:
+            return f"{number_text(figures[0])} in its formula"
+    words = (
+        cited.text
+        if isinstance(cited, BookAnswer)
+        else cited.test
+        if isinstance(cited, BookCondition)
+        else ""
+    )
+    astray = numbers_in(words or "") - numbers_in(passage.whole_sentences().text)
+    return number_text(min(astray)) if astray else None
 
 
 def _rule(answer: Answer) -> Rule[str]:

@@ -103,13 +103,14 @@ def _flip(old: Book, name: str, new: Book, other: str) -> Flip | None:
     variables = {each.name: each for decider in (before, after) for each in decider.state.variables}
     space = Space([*variables.values()], [*conditions.values()])
     first, second = (_outcomes(joint.decisions[each]) for each in ("old", "new"))
+    inputs = [name for _, formula in first | second if formula for name in read_formula(formula).names]
     for text, formula in first | second:
         rules = (each.get((text, formula), constant(False)) for each in (first, second))
         if (person := space.person(differ(*rules))) is None:
             continue
         for amount in TRIED_AMOUNTS:
             whole: Person = {
-                **dict.fromkeys(read_formula(formula).names if formula else (), amount),
+                **dict.fromkeys(inputs, amount),
                 **person,
             }
             outcomes = [outcome_in_words(decided(each, whole)) for each in (before, after)]

@@ -21,6 +21,7 @@ from onlyif.core.what_if import offered_answers
 from onlyif.documents import units_in
 from onlyif.engines.choice import Model, engine_for
 from onlyif.engines.protocol import Rulebook, Topic
+from onlyif.rulebooks.checking import check_book
 from onlyif.rulebooks.examples import examples_for
 from onlyif.rulebooks.naming import Names, as_valid, shared_names
 from onlyif.state.options import GraphOptions
@@ -43,6 +44,10 @@ def compile_book(loaded: Loaded, model: Model = None) -> tuple[Book, list[str]]:
     written = write_rules(loaded, topics_in([units], model), model, warnings)
     book = as_book(written, shared_names([each.rule for each in written], model), units)
     book.examples = [each for name in book.decisions for each in examples_for(book, name)]
+    if count := len(check_book(book, units).unused):
+        warnings.append(
+            f"{count} sentences may state a rule that no decision uses. `onlyif check` lists them."
+        )
     return book, warnings + [f"{name}: {each.note}" for name, each in book.decisions.items() if each.note]
 
 

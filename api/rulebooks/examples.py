@@ -11,13 +11,14 @@ from onlyif.core.result import Result
 from onlyif.core.rules import join, parse
 from onlyif.graphs.decider import Decider
 from onlyif.rulebooks.people import Person, Space, constant, differ, given
+from onlyif.views.summary import lacking_figures
 
-AMOUNTS = ("3", "120", "50000")
+AMOUNTS = ("3", "120", "30000")
 """Small, middling and large, so that an excess and a cap both show."""
 
 
 def outcome_in_words(result: Result) -> str:
-    if result.status == "conditional":
+    if result.status == "conditional" or lacking_figures(result):
         return "it depends"
     return "; ".join(each.amount or each.text for each in result.answers)
 
@@ -31,11 +32,11 @@ def decided(decider: Decider, facts: Mapping[str, Fact], today: date | None = No
 def examples_for(book: Book, name: str) -> list[Example]:
     decider = Decider.of_book(book, name)
     people = {repr(each): each for each in _people(decider)}.values()
+    outcomes = ((each, outcome_in_words(decided(decider, each))) for each in people)
     return [
-        Example.model_validate(
-            {"decision": name, "facts": each, "expect": outcome_in_words(decided(decider, each))}
-        )
-        for each in people
+        Example.model_validate({"decision": name, "facts": person, "expect": outcome})
+        for person, outcome in outcomes
+        if outcome != "it depends"  # as for 30,000 months
     ]
 
 
@@ -46,6 +47,7 @@ def _people(decider: Decider) -> Iterator[Person]:
         if (person := space.person(rule)) is not None:
             inputs = read_formula(answer.formula).names if answer.formula else []
             yield from (dict.fromkeys(inputs, each) | person for each in AMOUNTS)
+    inputs = [name for each in answers if each.formula for name in read_formula(each.formula).names]
     for key, samples in space.samples.items():
         for below, above in pairwise(samples):
             turns = join(
@@ -53,5 +55,7 @@ def _people(decider: Decider) -> Iterator[Person]:
             )
             if (person := space.person(turns, without=key)) is not None:
                 yield from (
-                    {name: person.get(name, each.value) for name in space.samples} for each in (below, above)
+                    dict.fromkeys(inputs, AMOUNTS[1])
+                    | {name: person.get(name, each.value) for name in space.samples}
+                    for each in (below, above)
                 )

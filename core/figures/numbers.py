@@ -45,6 +45,12 @@ def number_value(text: str) -> Fraction | None:
     return sum(values, Fraction(0)) if values else None
 
 
+def numbers_in(text: str) -> set[Fraction]:
+    return {
+        value for each in re.findall(NUMBER, text, re.IGNORECASE) if (value := number_value(each)) is not None
+    }
+
+
 def _value(token: re.Match[str]) -> Fraction:
     if token["fraction"]:
         return Fraction(unicodedata.normalize("NFKC", token[0]).replace("⁄", "/"))

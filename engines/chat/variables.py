@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
 from onlyif.core.answers import Condition, Variable
 from onlyif.core.book import BookVariable, misfit
 from onlyif.core.derived_variables import variable_for
 from onlyif.core.figures import find_quantities
-from onlyif.core.figures.numbers import NUMBER, number_value
-from onlyif.core.formulas import read_formula
+from onlyif.core.formulas import invented_figures, read_formula
 from onlyif.core.names import as_name
 from onlyif.core.quoting import find_words
 from onlyif.core.rules import is_name
 from onlyif.core.units import Unit
 from onlyif.core.variables import one_of
 from onlyif.engines.chat.replies import Amount, Tested
-
-# What turns one period or unit into another, and so need not stand in the document.
-_CONVERSIONS = {0, 1, 4, 7, 12, 24, 26, 52, 60, 100, 365}
 
 
 def add_test(condition: Condition, tested: Tested, variables: dict[str, Variable]) -> None:
@@ -44,15 +39,7 @@ def add_test(condition: Condition, tested: Tested, variables: dict[str, Variable
 def add_inputs(amount: Amount, variables: dict[str, Variable], units: Sequence[Unit]) -> None:
     """Raises `ValueError` unless the formula can be worked out from its inputs and the document."""
     formula, inputs = read_formula(amount.formula), {each.name: each for each in amount.inputs}
-    text = " ".join(unit.text for unit in units)
-    written = {number_value(each) or Fraction(0) for each in re.findall(NUMBER, text, re.IGNORECASE)}
-    allowed = {
-        *written,
-        *(each / 100 for each in written),
-        *(1 - each / 100 for each in written),
-        *_CONVERSIONS,
-    }
-    if invented := [each for each in formula.numbers if each not in allowed]:
+    if invented := invented_figures(amount.formula, " ".join(unit.text for unit in units)):
         raise ValueError(f"{float(invented[0]):g} in a formula is not a figure of the document")
     for name in formula.names:
         if name not in inputs or not is_name(name) or re.fullmatch(r"c[0-9]+", name):
