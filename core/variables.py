@@ -83,7 +83,7 @@ def in_unit(words: str, unit: str, today: date | None = None) -> Quantity | None
     return replace(quantity, per=like.per) if like.per and not quantity.per else quantity
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def settle(scale: Scale, words: str, today: date, unit: str | None = None) -> Settled | None:
     """None where the words are no value of this variable at all. `unit` is for a bare number."""
     if scale.type == "choice":

@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import re
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from onlyif.core.result import Result
@@ -56,8 +57,9 @@ class JsonLines:
         return json.dumps(name)
 
     def line(self, name: str | int, outcome: Result | str) -> bytes:
-        body = {"error": outcome} if isinstance(outcome, str) else {"result": outcome.model_dump(mode="json")}
-        return f"{json.dumps({'id': name, **body})}\n".encode()
+        if isinstance(outcome, str):
+            return f"{json.dumps({'id': name, 'error': outcome})}\n".encode()
+        return f'{{"id":{json.dumps(name)},"result":{outcome.model_dump_json(ensure_ascii=True)}}}\n'.encode()
 
     def parse(self, line: bytes) -> Written | None:
         try:
@@ -137,6 +139,7 @@ def _cells(result: Result) -> dict[str, str]:
     }
 
 
+@lru_cache(maxsize=1024)
 def _cell(text: str) -> str:
     """Text that no spreadsheet takes for a formula."""
     text = one_line(text).encode(errors="replace").decode()[:MAX_CELL]

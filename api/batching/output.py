@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -69,9 +69,15 @@ class Output:
         else:
             self.path.write_bytes(self.format.header)
 
-    def append(self, name: str | int, outcome: Result | str) -> None:
+    @contextmanager
+    def appending(self) -> Iterator[Callable[[str | int, Result | str], None]]:
         with self.path.open("ab") as file:
-            file.write(self.format.line(name, outcome))
+
+            def append(name: str | int, outcome: Result | str) -> None:
+                file.write(self.format.line(name, outcome))
+                file.flush()
+
+            yield append
 
     def _whole_lines(self) -> Iterator[tuple[bytes, Written]]:
         if not self.path.exists():

@@ -151,11 +151,12 @@ def run_batch(
         failed = sum(mark is None for mark in finished.values())
         tally, in_a_row = Tally(len(finished) - failed, failed), 0
         waiting = (row for key, row in batch.rows() if key not in finished)
-        with tqdm(total=total, initial=min(len(finished), total), unit="row", mininterval=0.5) as bar:
+        bar = tqdm(total=total, initial=min(len(finished), total), unit="row", mininterval=0.5)
+        with output.appending() as append, bar:
             for row, outcome in _as_they_finish(batch, waiting, concurrency):
                 if isinstance(outcome, KeyRefused | NoSuchModel):
                     raise outcome
-                output.append(row.id, outcome if isinstance(outcome, Result) else _message(outcome, row))
+                append(row.id, outcome if isinstance(outcome, Result) else _message(outcome, row))
                 bar.update()
                 tally.answered += isinstance(outcome, Result)
                 tally.failed += not isinstance(outcome, Result)

@@ -27,6 +27,9 @@ NO_YEAR = 4  # a leap year far from any real date
 
 def read_date(words: str, today: date | None = None) -> Quantity | None:
     """From the first to the last day that it may mean: 03/04/2024 spans both of its readings."""
+    with suppress(ValueError):  # far quicker, for a column of them
+        day = date.fromisoformat(words).toordinal()
+        return Quantity("date", day, day)
     bare, is_year_first = re.sub(r"(?i)\b(?:the|this|last|year) ?", "", words), re.match(YEAR, words)
     year, days = NO_YEAR, []
     if relative := re.search(r"(?i)\b(?:this|last)\b(?: year)?", words):

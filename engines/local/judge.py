@@ -119,7 +119,7 @@ def _nearest(facts: Collection[str], conditions: Sequence[Condition]) -> dict[st
     if len(pairs) > MOST_PAIRS:
         pairs.sort(key=lambda pair: -similarity(pair[0], pair[1].text))
     chosen: dict[str, list[Condition]] = {}
-    for fact, condition in pairs[: max(MOST_PAIRS, 3 * len(conditions))]:
+    for fact, condition in pairs[: max(MOST_PAIRS * (len(facts) < MOST_PAIRS), 3 * len(conditions))]:
         chosen.setdefault(fact, []).append(condition)
     return chosen
 
