@@ -38,7 +38,8 @@ def as_words(value: Fact | date | Decimal) -> str:
         return "Yes" if value else "No"
     if isinstance(value, float | Decimal):
         return format(Decimal(str(value)).normalize(), "f")
-    return str(value).strip().removesuffix(" 00:00:00")  # as spreadsheets export a date
+    text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), " ".join(str(value).split()))
+    return text.removesuffix(" 00:00:00")  # as spreadsheets export a date
 
 
 def as_said(key: str, value: Fact) -> str:

@@ -13,7 +13,7 @@ def name_for(text: str, most: int = 7, *, whole: bool = False) -> str:
     """`whole` keeps the small words, as for a table's header."""
     found = re.findall(r"at (?:least|most)|up to|[a-z0-9]+", text.lower().replace(",", ""))
     words = [each.replace(" ", "_") for each in found if whole or each not in _LEFT_OUT]
-    name = "_".join(words[:most])[:60].rstrip("_") or "value"
+    name = "_".join(words[:most])[:60].rstrip("_").removesuffix("_and").removesuffix("_or") or "value"
     return name if is_name(name) and not re.fullmatch(r"c[0-9]+", name) else f"is_{name}"
 
 

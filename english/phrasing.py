@@ -116,7 +116,7 @@ def denied(text: str) -> str:
 @lru_cache(maxsize=1024)
 def in_mid_sentence(sentence: str, source: str = "") -> str:
     """Without its stop, or a capital that only opened it. `source` may show that a word is a name."""
-    text = sentence if re.search(r"\b\w\.\w\.$", sentence) else sentence.rstrip(".")
+    text = sentence if re.search(r"\b[A-Za-z]\.[A-Za-z]\.$", sentence) else sentence.rstrip(".")
     first = re.split(r"[^\w]", text, maxsplit=1)[0]
     is_common = re.fullmatch(
         rf"{_PRONOUN}|{_DETERMINER}|someone|in|within|on|at|for|each|all|any", first.lower()

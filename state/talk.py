@@ -14,12 +14,14 @@ from onlyif.english.questions import is_yes_no
 from onlyif.english.replies import is_unsure, read_reply
 from onlyif.english.turns import leans_on_the_last, points_back, question_in, subject_of
 from onlyif.prompts.conversation import ASIDES
+from onlyif.retrievers.lexical import meaning
 
 MOST_REMEMBERED = 40
 LONGEST = 400
 ASIDE_WORDS = 10
 
 Move = Literal["greet", "question", "reply", "explain", "recall"]
+_HOW_MUCH = "much many long cost"
 _NOWHERE = Quote(source="", text="", start=0, end=0)
 
 
@@ -29,7 +31,7 @@ class Said(BaseModel):
     """Where `words` is a question that they were asked: their yes or no."""
     about: str = ""
     matter: int = 0
-    """Counts the questions, but not their follow-ups."""
+    """Counts the things that were asked about."""
     is_weighed: bool = False
     """Whether what it corrects has been dropped."""
 
@@ -86,7 +88,8 @@ class Talk(BaseModel):
         question = engine.answerer.complete(self.question, asking) if follows else asking
         if not self.question:  # what they said first was said for this
             told, self.said = [*(each.words for each in self.said), *told], []
-        is_same_matter = question != asking or plain(question) == plain(self.question)
+        # "And how much?" stays with the matter. "And the boiler grant?" is another, with another "it".
+        is_same_matter = meaning(question) <= meaning(f"{self.question} {_HOW_MUCH}")
         about = subject_of(asking, self.about) or subject_of(question, self.about)
         self.about = (
             self.about

@@ -60,12 +60,13 @@ def test_a_reply_is_remembered_and_a_correction_replaces_it():
     assert ("I am not a member" in said[4], "Are you a member? Yes" in said[4]) == (True, False)
 
 
-def test_a_reply_about_one_it_is_not_carried_to_another():
+@pytest.mark.parametrize("second", ["Can I get the boiler grant?", "what about the boiler grant?"])
+def test_a_reply_about_one_it_is_not_carried_to_another(second):
     grants = "".join(
         f"# {name} grant\n\nYou can get the {name.lower()} grant unless you have had it before.\n\n"
         for name in ("Roof", "Boiler")
     )
-    said = chat("Can I get the roof grant?", "no", "Can I get the boiler grant?", document=grants)
+    said = chat("Can I get the roof grant?", "no", second, document=grants)
     assert (said[1][:8], said[2].endswith("Have you had it before?")) == ("**Yes.**", True)
 
 

@@ -31,6 +31,7 @@ def outcome(result):
     ("decision", "facts", "expected"),
     [
         ("fee", {"age": 17}, "£48"),
+        ("fee", {"age": "１７\tyears"}, "£48"),
         ("fee", {"age": 17.9}, "£48"),
         ("fee", {"Age": "sixty-five"}, "£170"),
         ("fee", {"junior": 18}, "£260"),
