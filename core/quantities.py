@@ -54,7 +54,7 @@ def comparable(stated: Quantity, required: Quantity) -> bool:
     if kinds == {"number", "percent"} and 0 < stated.high < 1:
         return False  # "0.5" may be a half, or half of one per cent
     if len(kinds) == 2:
-        return "number" in kinds and not kinds & {"date", "time", "duration"}
+        return "number" in kinds and not kinds & {"date", "time", "duration", "measure"}
     if stated.kind in ("money", "measure", "date") and stated.unit != required.unit:
         return False
     if (

@@ -1,1 +1,1 @@
-"""The graphs' state, and one file for each stage."""
+"""One file for each stage."""

@@ -70,6 +70,7 @@ from onlyif.core.quantities import meets
         ("cannot exceed £500", "£600", False),
         ("must not be over £500", "£400", True),
         ("no more than 23 kg", "23,5 kg", False),
+        ("no more than 23 kg", "30", None),
         ("no more than 75 kg", "11st 4lb", True),
         ("at least 6 feet", "5'11\"", False),
         ("below 38°C", "98.9F", True),

@@ -101,7 +101,7 @@ def test_another_question_is_warned_of(grant, rule):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format: 1", "format: 2", "Upgrade"),
+        ("format: 1", "format: 3", "Upgrade"),
         ("not c5", "not c5 and c9", "c9 is not among"),
         ("not c5", "not (c5", "expected"),
         ("  c2:", "  c1:", "twice"),

@@ -61,8 +61,9 @@ def find_quantities(text: str, today: date | None = None) -> tuple[Quantity, ...
 
 
 def has_unread_figure(text: str, start: int, end: int, today: date | None = None) -> bool:
-    """Whether that stretch has digits that are part of no quantity."""
+    """Whether that stretch has digits that are part of no quantity, nor of a word such as "21st" or "30s"."""
     read = [range(each.start, each.end) for each in find_quantities(text, today)]
+    read += [range(*each.span()) for each in re.finditer(r"(?<![\w.,£$€])[0-9]+(?:s|st|nd|rd|th)\b", text)]
     return any(text[n].isnumeric() and not any(n in each for each in read) for n in range(start, end))
 
 

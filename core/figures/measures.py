@@ -43,6 +43,7 @@ _UNIT = re.compile(
     rf"(?:(?<=degrees) (?:celsius|fahrenheit|c|f)\b)?|° ?[cf]\b|[%£$€](?! ?[0-9])|(?<=[0-9])['’\"”])['’]?",
     re.IGNORECASE,
 )
+_ORDINAL = re.compile(r"(?<=1)st\b(?! ?[0-9])")  # the 21st, and not 21 stone
 # Left to itself, pint takes "am" for an attometre and "bags" for a weight.
 _EVERYDAY = {"meter", "inch", "foot", "yard", "mile", "acre", "hectare", "liter", "gram", "metric_ton"}
 _EVERYDAY |= {"ounce", "pound", "stone", "mile_per_hour", "kilometer_per_hour", "knot", "watt", "byte"}
@@ -57,7 +58,7 @@ def currency(sign: str) -> str:
 
 
 def unit_after(text: str, position: int) -> tuple[Measure, re.Match[str]] | None:
-    found = _UNIT.match(text, position)
+    found = None if _ORDINAL.match(text, position) else _UNIT.match(text, position)
     return (measure, found) if found and (measure := measure_named(found["name"])) else None
 
 

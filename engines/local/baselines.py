@@ -10,15 +10,15 @@ from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.protocol import Citation, Inquiry, Reading
 from onlyif.prompts import conversation
 from onlyif.prompts import rule_writer as prompts
-from onlyif.retrievers.lexical import STOP_WORDS
 
 REASONING_TOKENS = 160
 ANSWER_TOKENS = 96
+JOINING = "question a the it I my is are am do does have has can will to for of cost"
 
 
 def completed(model: str, previous: str, follow_up: str) -> str | None:
     """Made only of the person's own words and small ones, so that nothing is added to what they asked."""
-    words = {*re.findall(r"\w+", f"{previous} {follow_up} question cost".lower()), *STOP_WORDS}
+    words = set(re.findall(r"\w+", f"{previous} {follow_up.lower().removeprefix('and ')} {JOINING}".lower()))
 
     def allows(text: str, ends: bool) -> bool:
         *whole, last = re.split(r"\W+", text.lower())
