@@ -51,6 +51,26 @@ def with_value(variable: Variable, settled: Settled, because: str) -> Variable:
     return variable.model_copy(update={"value": value, "because": because})
 
 
+def with_words(
+    variables: Sequence[Variable], said: Mapping[str, str], today: date
+) -> tuple[list[Variable], bool]:
+    """Takes the words that a model picked for each, if they are one exact figure. True if today counted."""
+    found = {
+        each.name: settled
+        for each in variables
+        if (words := said.get(each.name))
+        and (settled := settle(Scale.of(each, ()), words, today))
+        and settled.number is not None
+    }
+    return (
+        [
+            with_value(each, found[each.name], said[each.name]) if each.name in found else each
+            for each in variables
+        ],
+        any(each.by_today for each in found.values()),
+    )
+
+
 def sort_facts(
     facts: Mapping[str, Fact],
     conditions: Sequence[Condition],

@@ -57,7 +57,7 @@ def conditions_graph(options: GraphOptions) -> Graph:
     # The logical interpreter, and the interview for what it finds missing
     graph.add_conditional_edges("solve", missing_or_done, {"missing": "ask", "done": "generate"})
     graph.add_conditional_edges("ask", words_or_not)
-    graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply"])
+    graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply", "solve"])
     graph.add_edge("weigh_reply", "solve")
     # Answer generation
     graph.add_edge("generate", "report")
@@ -84,11 +84,11 @@ def missing_or_done(state: State) -> Literal["missing", "done"]:
 
 
 def words_or_not(state: State) -> Literal["note_reply", "solve"]:
-    return "note_reply" if state.reply and state.reply.words and state.conditions else "solve"
+    return "note_reply" if state.reply and state.reply.words else "solve"
 
 
-def weigh_for_each(state: State) -> list[Send]:
-    return _to_each("weigh_reply", state.conditions, state)
+def weigh_for_each(state: State) -> list[Send] | Literal["solve"]:
+    return _to_each("weigh_reply", state.conditions, state) or "solve"
 
 
 def _to_each(node: str, conditions: list[Condition], state: State) -> list[Send]:

@@ -19,7 +19,7 @@ def add_interview(graph: Graph, options: GraphOptions) -> None:
     add_stages(graph, options, solve, ask, note_reply, weigh_reply)
     graph.add_conditional_edges("solve", missing_or_done, {"missing": "ask", "done": "report"})
     graph.add_conditional_edges("ask", words_or_not)
-    graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply"])
+    graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply", "solve"])
     graph.add_edge("weigh_reply", "solve")
 
 

@@ -6,14 +6,13 @@ A chat model reads the scenario in the same call, and leaves a note for each ver
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from onlyif.core.answers import Condition, JointFact, Variable
+from onlyif.core.answers import Condition, JointFact
 from onlyif.core.book import Book
 from onlyif.core.errors import InputError
-from onlyif.core.facts import Fact, FactLink, Sorted, as_said, as_words, sort_facts, wanted, with_value
+from onlyif.core.facts import Fact, FactLink, Sorted, as_said, as_words, sort_facts, wanted, with_words
 from onlyif.core.names import as_name
 from onlyif.core.rules import is_name, leaves, parse
 from onlyif.core.solver import solve
-from onlyif.core.variables import Scale, settle
 from onlyif.engines.protocol import Finding
 from onlyif.state.options import GraphOptions
 from onlyif.state.state import State, Update
@@ -38,7 +37,8 @@ def apply_facts(state: State, options: GraphOptions) -> Update:
         return update
     judge = options.engine(state).judge
     notes = judge.read_person(state.inquiry, free, state.conditions, state.to_verify, state.to_read)
-    found.variables = [_read(each, notes.values.get(each.name), state, found) for each in found.variables]
+    found.variables, by_today = with_words(found.variables, notes.values, state.inquiry.today)
+    found.by_today |= by_today
     update |= _settled(found.links + notes.links, facts, found, state.conditions)
     update["notes"] = notes.by_condition
     return update
@@ -67,14 +67,6 @@ def _sorted(state: State) -> Sorted:
 
 def _as_sentence(key: str, value: Fact) -> str:
     return f"My {key.replace('_', ' ')} is {as_words(value)}." if is_name(key) else f"{as_said(key, value)}."
-
-
-def _read(variable: Variable, words: str | None, state: State, found: Sorted) -> Variable:
-    settled = settle(Scale.of(variable, ()), words, state.inquiry.today) if words else None
-    if not (words and settled and settled.number is not None):
-        return variable
-    found.by_today |= settled.by_today
-    return with_value(variable, settled, words)
 
 
 @lru_cache(maxsize=4096)

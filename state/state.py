@@ -137,13 +137,16 @@ class State(Run):
         return [each for each in self.conditions if is_open and each.id not in self.findings]
 
     @property
-    def to_read(self) -> list[Variable]:
-        """What the amounts need, and no fact has given."""
+    def unknown_inputs(self) -> list[Variable]:
+        """What the amounts need, and nothing has given."""
         needed = {
             name for each in self.candidates if each.formula for name in read_formula(each.formula).names
         }
-        has_spoken = self.request.scenario.strip() or self.question_has_facts
-        return [each for each in self.variables if has_spoken and each.name in needed and not each.because]
+        return [each for each in self.variables if each.name in needed and not each.because]
+
+    @property
+    def to_read(self) -> list[Variable]:
+        return self.unknown_inputs if self.request.scenario.strip() or self.question_has_facts else []
 
 
 # A subgraph is handed the state as it is stored, so that its own checkpoints are plain JSON too.

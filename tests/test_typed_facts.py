@@ -145,6 +145,20 @@ def test_the_interview_asks_for_a_shared_variable_once(cli, tmp_path, typed, que
     assert (said.count("How old are you?"), said.count("\n> "), "\n£170." in said) == (1, questions, True)
 
 
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("100", "£45 (45p per mile)."),
+        ("The round trip came to 100 miles.", "£45 (45p per mile)."),
+        ("It was 60 miles there and 40 miles back.", "45p per mile."),
+    ],
+)
+def test_the_interview_finds_an_amounts_one_figure_in_a_sentence(cli, tmp_path, typed, answer):
+    (tmp_path / "club.md").write_text(CLUB, encoding="utf-8")
+    options = ["--rule", book_file(tmp_path), "--store", tmp_path / "chats.sqlite", "-q", "mileage"]
+    assert f"\n{answer}" in cli("chat", tmp_path / "club.md", *options, typed=f"{typed}\n").stdout
+
+
 LIMITS = {
     "under {}": int.__lt__,
     "at most {}": int.__le__,
