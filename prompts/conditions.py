@@ -47,8 +47,8 @@ or, not, brackets and at_least(2, c1, c2, c3), or null if it always is. Use ever
 says neither "all" nor "any", go by its sense.
 - A yes/no question has one answer, the one that the conditions lead to. The other holds when the rule is \
 false.
-- Any other question, an either/or one too, has an answer for each tier or option, as the document's \
-shortest words for it, never an example's. What applies to everyone has no rule.
+- Any other question, an either/or one too, has an answer for each tier or option, as the shortest \
+unbroken run of the document's words for it, never an example's. What applies to everyone has no rule.
 - "hedge" copies the document's words, such as "usually" or "might", where it will not promise that \
 answer.
 - If the document does not cover the question, give no answers.
@@ -59,7 +59,7 @@ encyclopaedia. Give a one-sentence "summary" only if it is long and has no headi
 AMOUNTS = """\
 Where an answer is worked out from the person's own figures, give its "amount": a "formula" with any cap \
 or excess, such as "min(max(cost - 50, 0) * 0.8, 900)" (floor and ceil too), its "unit", and its "inputs", \
-with units such as "miles" or "£ a month"."""
+with units such as "miles" or "£ a month", or "" where the document names none."""
 
 READ_VALUES = """\
 For each of "wanted" that they state, give in "values" their figure with its unit and period, and no other \

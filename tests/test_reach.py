@@ -93,17 +93,45 @@ def test_a_worked_example_is_not_read_as_the_rule(text, kept):
     assert [unit.text for unit in without_examples(read_text(text, "pay"))] == [kept]
 
 
-def test_a_chat_model_may_not_answer_from_an_example_or_invent_a_rate():
-    def reply(text, formula=None):
-        inputs = [{"name": "miles", "unit": "miles", "question": "How far?"}]
-        amount = formula and {"formula": formula, "unit": "£", "inputs": inputs}
-        return {"conditions": [], "answers": [{"text": text, "unit": 0, "amount": amount}]}
+def rate(text="45p per mile", formula=None, unit="miles"):
+    inputs = [{"name": "miles", "unit": unit, "question": "How far?"}]
+    amount = formula and {"formula": formula, "unit": "£", "inputs": inputs}
+    return {"conditions": [], "answers": [{"text": text, "unit": 0, "amount": amount}]}
 
+
+def paid(*rules):
     values = {"reasoning": "", "verdicts": [], "values": [{"name": "miles", "words": "30 miles"}]}
-    for bad, cause in ((reply("£45"), "worked example"), (reply("45p per mile", "miles * 0.65"), "0.65")):
-        model = Scripted(replies={"identify": [bad, reply("45p per mile", "miles * 0.45")], "verify": values})
-        result = onlyif.ask(MILEAGE, "How much am I paid?", scenario="I drove 30 miles.", model=model)
+    model = Scripted(replies={"identify": list(rules), "verify": values})
+    return onlyif.ask(MILEAGE, "How much am I paid?", scenario="I drove 30 miles.", model=model), model
+
+
+def test_a_chat_model_may_not_answer_from_an_example_or_invent_a_rate():
+    for bad, cause in ((rate("£45"), "worked example"), (rate(formula="miles * 0.65"), "0.65")):
+        result, model = paid(bad, rate(formula="miles * 0.45"))
         assert (result.answers[0].amount, cause in model.calls[1]["messages"][-1].content) == ("£13.50", True)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        (rate("£45"), rate(formula="miles * 0.45", unit="as on the clock")),
+        (rate(formula="miles * 0.65"), rate("£45")),
+    ],
+)
+def test_a_formula_past_repair_loses_only_the_working(rules):
+    result, _ = paid(*rules)
+    assert ([(each.text, each.formula) for each in result.answers], result.variables) == (
+        [("45p per mile", None)],
+        [],
+    )
+
+
+def test_an_answer_that_is_certain_is_not_shown_as_a_rival_of_an_open_one():
+    theft = {"id": "c1", "unit": 0, "quote": "for theft", "text": "It was theft.", "question": "Theft?"}
+    answers = [{"text": "your receipts", "unit": 0}, {"text": "a police report", "unit": 0, "rule": "c1"}]
+    model = Scripted(replies={"identify": {"conditions": [theft], "answers": answers}})
+    result = onlyif.ask("Send your receipts and, for theft, a police report.", "What do I send?", model=model)
+    assert str(result).startswith("It depends: your receipts; and a police report if it was theft.\n")
 
 
 @pytest.mark.parametrize(("cap", "amount"), [("", "£13.50"), (", up to £10", "£10"), (", less £5", None)])

@@ -53,6 +53,10 @@ def headline(result: Result) -> str:
         ):
             return one_line(f'Not certain: {"; ".join(texts)}, but the document says only "{hedge}".')
         return text if text.endswith((".", "!", "?")) else f"{text}."
+    firm, still_open = ([each for each in result.answers if bool(each.missing) == n] for n in (False, True))
+    if firm:
+        extras = (f"{each.text} if {_what_is_left(each, result)}" for each in still_open)
+        return one_line(f"It depends: {'; '.join(each.text for each in firm)}; and {'; '.join(extras)}.")
     if len(result.answers) > 1:
         return one_line(f"It depends: {' or '.join(texts)}.")
     answer, left = result.answers[0], _what_is_left(result.answers[0], result)

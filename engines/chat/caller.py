@@ -66,6 +66,14 @@ def _object_in(reply: str) -> Any:
         raise ValueError("its JSON is cut short or malformed") from error
 
 
+class PartlyUsable(ValueError):
+    """Worth a repair. If that fails too, `rest` is the result, with only an optional part missing."""
+
+    def __init__(self, problem: str, rest: Any) -> None:
+        super().__init__(problem)
+        self.rest = rest
+
+
 class Caller:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -93,6 +101,7 @@ class Caller:
                 AIMessage(shape(**example["reply"]).model_dump_json(exclude_defaults=True)),
             )
         messages.append(HumanMessage(_json({key: value for key, value in given.items() if value})))
+        usable: list[T] = []
         for _ in range(2):
             reply = self._connection.send(messages, schema)
             try:
@@ -103,7 +112,10 @@ class Caller:
                 )
             except ValueError as error:
                 problem = str(error)
+                usable += [error.rest] if isinstance(error, PartlyUsable) else []
             messages += (AIMessage(reply[:4000] or "(nothing)"), HumanMessage(REPAIR.format(problem=problem)))
+        if usable:
+            return usable[-1]
         raise ModelError(
             f"The model's reply could not be used, even when asked again: {problem}. Try a more "
             f"capable model."

@@ -10,6 +10,7 @@ from onlyif.core.outcome import OPPOSITE
 from onlyif.core.quoting import Passage, find_words, locate, plain
 from onlyif.core.rules import Rule, RuleError, leaves, map_leaves, parse, write
 from onlyif.core.units import Unit
+from onlyif.engines.chat.caller import PartlyUsable
 from onlyif.engines.chat.replies import (
     Answering,
     AnswerWithAmount,
@@ -20,7 +21,7 @@ from onlyif.engines.chat.replies import (
     Valued,
     Verified,
 )
-from onlyif.engines.chat.variables import add_inputs, add_test
+from onlyif.engines.chat.variables import add_test, inputs_of
 from onlyif.engines.closed_answers import checked_answers
 from onlyif.engines.examples import is_in_example
 from onlyif.engines.grounding import passages_of
@@ -74,11 +75,17 @@ def checked_rulebook(reply: Identified, units: Sequence[Unit], question: str) ->
     for old, own in zip(ids, rulebook.conditions, strict=True):
         if tested := listed[old].variable:
             add_test(own, tested, variables)
+    problems = []
     for given, checked in zip(reply.answers, rulebook.answers, strict=True):
         if isinstance(given, AnswerWithAmount) and given.amount:
-            add_inputs(given.amount, variables, units)
-            checked.formula, checked.unit = given.amount.formula, given.amount.unit
+            try:
+                variables |= inputs_of(given.amount, variables, units)
+                checked.formula, checked.unit = given.amount.formula, given.amount.unit
+            except ValueError as error:
+                problems.append(str(error))
     rulebook.variables = list(variables.values())
+    if problems:  # with no formula, an answer is still right in the document's words
+        raise PartlyUsable("; ".join(dict.fromkeys(problems)), rulebook)
     return rulebook
 
 

@@ -1,7 +1,7 @@
 """Holds the variables and formulas that a chat model gives to the document's own figures."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from onlyif.core.answers import Condition, Variable
 from onlyif.core.book import BookVariable, misfit
@@ -36,7 +36,9 @@ def add_test(condition: Condition, tested: Tested, variables: dict[str, Variable
         variables[name], condition.variable, condition.test = variable, name, tested.test
 
 
-def add_inputs(amount: Amount, variables: dict[str, Variable], units: Sequence[Unit]) -> None:
+def inputs_of(
+    amount: Amount, variables: Mapping[str, Variable], units: Sequence[Unit]
+) -> dict[str, Variable]:
     """Raises `ValueError` unless the formula can be worked out from its inputs and the document."""
     formula, inputs = read_formula(amount.formula), {each.name: each for each in amount.inputs}
     if invented := invented_figures(amount.formula, " ".join(unit.text for unit in units)):
@@ -46,12 +48,15 @@ def add_inputs(amount: Amount, variables: dict[str, Variable], units: Sequence[U
             raise ValueError(f"{name} in a formula is not a lower-case name among its inputs")
         unit, known = inputs[name].unit, variables.get(name)
         if not (like := one_of(unit)) or (unit and like.kind == "number"):
-            raise ValueError(f'the unit {unit!r} is not written as "miles", "£" or "£ a month"')
+            raise ValueError(f'the unit {unit!r} is not written as "miles", "£", "£ a month" or ""')
         if known and (known.type != "number" or (known.unit and _meaning(known.unit) != _meaning(unit))):
             raise ValueError(
                 f"{name} is in {unit} in a formula, but not in a condition. Give it another name"
             )
-        variables[name] = Variable(name=name, unit=unit, question=inputs[name].question)
+    return {
+        name: Variable(name=name, unit=inputs[name].unit, question=inputs[name].question)
+        for name in formula.names
+    }
 
 
 def _meaning(unit: str) -> object:
