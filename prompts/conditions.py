@@ -48,7 +48,8 @@ says neither "all" nor "any", go by its sense.
 - A yes/no question has one answer, the one that the conditions lead to. The other holds when the rule is \
 false.
 - Any other question, an either/or one too, has an answer for each tier or option, as the shortest \
-unbroken run of the document's words for it, never an example's. What applies to everyone has no rule.
+unbroken run of the document's words for it, twelve at most, and never an example's. What applies to \
+everyone has no rule.
 - "hedge" copies the document's words, such as "usually" or "might", where it will not promise that \
 answer.
 - If the document does not cover the question, give no answers.
