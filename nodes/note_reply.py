@@ -18,7 +18,7 @@ def note_reply(state: State, options: GraphOptions) -> Update:
         today=state.inquiry.today,
     )
     # In a reply to another question, "30 miles" may be any distance.
-    wanted = [each for each in state.unknown_inputs if each.question == state.reply.question]
+    wanted = [each for each in state.unknown_inputs if each.question == state.reply.question != ""]
     notes = options.engine(state).judge.read_person(inquiry, {}, state.conditions, state.conditions, wanted)
     variables, by_today = with_words(state.variables, notes.values, inquiry.today)
     return {"notes": notes.by_condition, "variables": variables, "by_today": state.by_today or by_today}
