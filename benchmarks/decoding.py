@@ -11,12 +11,12 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
 
 from corpus import HERE, documents_in
 
-from onlyif.core.units import outline
+from onlyif.documents.text import read_text
+from onlyif.documents.units import outline
 from onlyif.engines.local.models import decoder
 from onlyif.engines.local.models.defaults import WRITER
 from onlyif.engines.local.notation import Notation
 from onlyif.engines.local.rule_writer import LIKELY, MAX_TOKENS, prompt_for
-from onlyif.readers.text import read_text
 
 count, draft = int(sys.argv[1]) if sys.argv[1:] else 4, decoder.DRAFT
 model, seconds, tokens = decoder.load_decoder(WRITER), {"plain": 0.0, "ours": 0.0}, {"plain": 0, "ours": 0}

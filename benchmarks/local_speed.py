@@ -15,9 +15,9 @@ import time
 from pathlib import Path
 
 import onlyif
+from onlyif.engines.model_files import cache_folder
 from onlyif.evaluation.datasets import load_items
 from onlyif.evaluation.items import Item
-from onlyif.retrievers.model_files import cache_folder
 
 POLICY = Path(__file__).parent.parent / "examples" / "home-office-policy.md"
 SCENARIO = "I'm a permanent employee. I joined 2 years ago and work from home 3 days a week."

@@ -9,7 +9,7 @@ from langchain_core.documents import Document
 from tqdm import tqdm
 
 import onlyif
-from onlyif.readers.text import read_text
+from onlyif.documents.text import read_text
 
 WORD_BUDGET = 300
 

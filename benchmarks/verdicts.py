@@ -10,11 +10,11 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
 
 from corpus import documents_in
 
-from onlyif.core.answers import Condition
-from onlyif.core.units import Quote
+from onlyif.documents.units import Quote
 from onlyif.engines.local.judge import LocalJudge
 from onlyif.engines.protocol import Inquiry
 from onlyif.english.phrasing import as_sentence
+from onlyif.rules.answers import Condition
 
 MARKS = {"satisfied": "+", "contradicted": "-", "not_mentioned": "?"}
 

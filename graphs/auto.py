@@ -1,71 +1,72 @@
 """Both methods as subgraphs: conditions where the text sets a rule, and evidence where it does not."""
 
+from collections.abc import Hashable
 from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
 
 from onlyif.english.questions import is_yes_no
-from onlyif.graphs.conditions import (
-    reviewed_or_not,
-    verify_each,
-)
+from onlyif.graphs.as_node import Graph
+from onlyif.graphs.chain_of_condition import add_rule_and_verdicts, reviewed_or_not
 from onlyif.graphs.events import with_its_events
-from onlyif.graphs.evidence import base_or_pro, needs_g_step
-from onlyif.graphs.frame import frame
+from onlyif.graphs.evidence_to_generate import add_evidence, base_or_pro
 from onlyif.graphs.interview import add_interview
-from onlyif.graphs.stage import Graph, add_stages
-from onlyif.nodes.adopt_rule import adopt_rule
-from onlyif.nodes.apply_facts import apply_facts
-from onlyif.nodes.e_step import e_step
-from onlyif.nodes.g_step import g_step
-from onlyif.nodes.ground import ground
-from onlyif.nodes.identify import identify
-from onlyif.nodes.suggest import suggest
-from onlyif.nodes.verify import verify
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, StoredState
+from onlyif.graphs.opening import new_graph, preparation
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, StoredState
 
 
 def auto_graph(options: GraphOptions) -> Graph:
     conditions: Graph = StateGraph(State, input_schema=StoredState)
-    add_stages(conditions, options, suggest, identify, adopt_rule, apply_facts, verify)
+    add_rule_and_verdicts(conditions, options, then=END)
     conditions.add_conditional_edges(START, reviewed_or_not)
-    conditions.add_edge("suggest", "identify")
-    conditions.add_edge("identify", "apply_facts")
-    conditions.add_edge("adopt_rule", "apply_facts")
-    conditions.add_conditional_edges("apply_facts", verify_each, {"each": "verify", "none": END})
-    conditions.add_edge("verify", END)
+    conditions.add_conditional_edges(
+        "adopt_rule", held_or_not, {"held": "apply_facts", "outside the book": END}
+    )
 
     evidence: Graph = StateGraph(State, input_schema=StoredState)
-    add_stages(evidence, options, ground, g_step, e_step_base=e_step, e_step_pro=e_step)
+    add_evidence(evidence, options, then=END)
     evidence.add_conditional_edges(START, base_or_pro)
-    evidence.add_edge("e_step_base", "ground")
-    evidence.add_edge("e_step_pro", "ground")
-    evidence.add_conditional_edges("ground", needs_g_step, {"long": "g_step", "short or ungrounded": END})
-    evidence.add_edge("g_step", END)
 
-    graph = frame(options, first_method, restates=True)
-    for name, subgraph in (("conditions_graph", conditions), ("evidence_graph", evidence)):
-        graph.add_node(name, with_its_events(subgraph.compile(name=name)), input_schema=StoredState)
-    graph.add_conditional_edges("conditions_graph", after_conditions)
+    def after_conditions(state: State) -> str:
+        if state.outside_book and not state.book:
+            return preparation(state, options) or first_method(state)
+        if not state.only_facts:
+            return "solve"
+        return "report" if state.route else "evidence_graph"
+
+    graph = new_graph(options, first_method, restates=True)
+    graph.add_node(
+        "conditions_graph", with_its_events(conditions, "conditions_graph"), input_schema=StoredState
+    )
+    graph.add_node("evidence_graph", with_its_events(evidence, "evidence_graph"), input_schema=StoredState)
+    next_ones: list[Hashable] = [
+        "solve",
+        "evidence_graph",
+        "report",
+        "restate",
+        "retrieve",
+        "conditions_graph",
+    ]
+    graph.add_conditional_edges("conditions_graph", after_conditions, next_ones)
     graph.add_conditional_edges("evidence_graph", after_evidence)
-    add_interview(graph, options)
+    add_interview(graph, options, then="report")
     return graph
 
 
 def first_method(state: State) -> Literal["conditions_graph", "evidence_graph"]:
     """Evidence suggests the answers first only for a caller who chose how it should run."""
     request = state.request
-    suggests = (request.variant or request.g_context) and not (request.rule or is_yes_no(request.question))
+    suggests = (request.variant or request.g_context) and not (
+        state.is_reviewed or is_yes_no(request.question)
+    )
     return "evidence_graph" if request.task != "qa" or suggests else "conditions_graph"
 
 
-def after_conditions(state: State) -> Literal["solve", "evidence_graph", "report"]:
-    if not state.only_facts:
-        return "solve"
-    return "report" if state.route else "evidence_graph"
+def held_or_not(state: State) -> Literal["held", "outside the book"]:
+    return "outside the book" if state.outside_book else "held"
 
 
 def after_evidence(state: State) -> Literal["conditions_graph", "report"]:
-    has_sought_a_rule = state.only_facts or state.candidates
+    has_sought_a_rule = state.only_facts or state.book
     return "conditions_graph" if state.request.task == "qa" and not has_sought_a_rule else "report"

@@ -2,16 +2,16 @@
 
 from typing import Literal
 
-from onlyif.graphs.frame import frame
-from onlyif.graphs.stage import Graph, add_stages
+from onlyif.graphs.as_node import Graph, as_node
+from onlyif.graphs.opening import new_graph
 from onlyif.nodes.answer_directly import answer_directly
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State
 
 
 def baseline_graph(options: GraphOptions) -> Graph:
-    graph = frame(options, only_stage)
-    add_stages(graph, options, answer_directly)
+    graph = new_graph(options, only_stage)
+    graph.add_node("answer_directly", as_node(answer_directly, options))
     graph.add_edge("answer_directly", "report")
     return graph
 

@@ -7,11 +7,14 @@ from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langgraph.config import get_stream_writer
+from langgraph.graph import StateGraph
 from langgraph.types import StreamWriter
 from pydantic import BaseModel
 
-from onlyif.core.units import word_count
-from onlyif.state.state import Check, Json, State, Update
+from onlyif.documents.units import word_count
+from onlyif.facts import Finding
+from onlyif.nodes.state import Check, Json, State, Update
+from onlyif.rules.answers import Condition, Outcome
 from onlyif.views.summary import headline
 
 SECTIONS_SHOWN = 20
@@ -29,7 +32,9 @@ def events_to_this_graph() -> Iterator[None]:
         _outer.reset(token)
 
 
-def with_its_events(subgraph: Runnable[Any, Any]) -> Runnable[Any, Any]:
+def with_its_events(graph: StateGraph[Any, Any, Any, Any], name: str) -> Runnable[Any, Any]:
+    subgraph = graph.compile(name=name)
+
     def run(state: Json, config: RunnableConfig) -> Any:
         with events_to_this_graph():
             return subgraph.invoke(state, config)
@@ -57,21 +62,24 @@ def before(node: str, state: BaseModel) -> Iterator[Json]:
 def after(state: BaseModel, update: Update | State) -> Iterator[Json]:
     if isinstance(update, State):
         return
-    if "conditions" in update and update.get("candidates") and not update.get("doubt"):
+    if (
+        (book := update.get("book"))
+        and book.decision.answers
+        and not (update.get("doubt") or "reading" in update)
+    ):
         yield {
             "event": "rule",
-            "answers": [{"text": each.text, "rule": each.rule} for each in update["candidates"]],
-            "conditions": [{"id": each.id, "text": each.text} for each in update["conditions"]],
+            "answers": [{"text": each.text, "rule": each.rule} for each in book.decision.answers],
+            "conditions": [{"id": name, "text": each.text} for name, each in book.conditions.items()],
         }
-    conditions = [state.condition] if isinstance(state, Check) else getattr(state, "conditions", [])
-    for condition in conditions:
-        if finding := update.get("findings", {}).get(condition.id):
-            yield {
-                "event": "verdict",
-                "id": condition.id,
-                "text": condition.text,
-                **finding.model_dump(include={"verdict", "because"}),
-            }
+    for name, text, judged in _judged(state, update):
+        yield {
+            "event": "verdict",
+            "id": name,
+            "text": text,
+            "verdict": judged.verdict,
+            "because": judged.because,
+        }
     if result := update.get("result"):
         yield {
             "event": "answer",
@@ -79,3 +87,20 @@ def after(state: BaseModel, update: Update | State) -> Iterator[Json]:
             "unsure": result.unsure,
             "headline": headline(result),
         }
+
+
+def _judged(state: BaseModel, update: Update) -> Iterator[tuple[str, str, Finding | Condition]]:
+    findings = update.get("findings", {})
+    if isinstance(state, Check) and state.condition.id in findings:
+        yield state.condition.id, state.condition.text, findings[state.condition.id]
+    if not (isinstance(state, State) and state.book):
+        return
+    yield from ((name, state.book.conditions[name].text, each) for name, each in findings.items())
+    known = state.outcome.verdicts if state.outcome else {}
+    outcome = update.get("outcome") or Outcome()
+    verdicts = outcome.verdicts
+    for each in outcome.conditions:
+        said = state.findings.get(each.id, Finding()).verdict
+        is_new = verdicts.get(each.id) not in (None, known.get(each.id))
+        if is_new and said != each.verdict:  # code has settled it, from a value or another verdict
+            yield each.id, each.text, each

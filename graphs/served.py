@@ -2,7 +2,7 @@
 
 from onlyif.graphs.messages import assemble_chat
 from onlyif.graphs.methods import assemble
-from onlyif.state.options import GraphOptions
+from onlyif.nodes.graph_options import GraphOptions
 
 auto = assemble(GraphOptions("auto"))
 conditions = assemble(GraphOptions("conditions"))

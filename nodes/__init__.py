@@ -1,1 +1,1 @@
-"""One file for each stage."""
+"""One file for each stage, and the state that they share."""

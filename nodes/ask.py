@@ -1,71 +1,91 @@
 """Pauses to ask the most decisive question, unless the input already holds the reply."""
 
-from onlyif.core.answers import Variable
-from onlyif.core.facts import with_value
-from onlyif.core.outcome import Outcome, ids_by_name, known_values
-from onlyif.core.quoting import plain
-from onlyif.core.variables import Scale, in_unit, settle, unit_of
-from onlyif.engines.protocol import Finding
-from onlyif.english.asking import as_asked
-from onlyif.english.replies import Reply, bare_value, is_unsure, read_reply
-from onlyif.state.options import GraphOptions
-from onlyif.state.pausing import pause
-from onlyif.state.schemas import MAX_SCENARIO
-from onlyif.state.state import LastReply, State, Update
+from contextlib import suppress
+from typing import Any
+
+from onlyif.documents.quoting import plain
+from onlyif.english.replies import Reply, bare_value, count_in, is_unsure, read_reply
+from onlyif.errors import InputError
+from onlyif.facts import Finding, Given, Person, as_fact, name_of, unit_of_limit
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.open_points import with_values
+from onlyif.nodes.pausing import pause
+from onlyif.nodes.schemas import MAX_SCENARIO
+from onlyif.nodes.state import LastReply, State, Update
+from onlyif.rules.answers import Outcome, Variable
+from onlyif.solving import is_readable, judged
+
+MOST_ITEMS = 100
 
 
 def ask(state: State, options: GraphOptions) -> Update:
-    outcome, conditions = state.outcome or Outcome(), state.judged
+    outcome = state.outcome or Outcome()
+    by_name = {each.name: each for each in outcome.variables}
     if given := state.request.replies[len(state.asked) :]:
-        question, words = given[0]
-        name = ids_by_name(conditions).get(plain(question))
-        variable = next((each for each in state.variables if plain(as_asked(each)) == plain(question)), None)
+        question, reply = given[0]
+        is_next = plain(question) == plain(outcome.next_question or "") and outcome.next_condition
+        name = outcome.next_condition if is_next else name_of(state.program, question)
+        alike = [each for each in outcome.variables if plain(each.asked) == plain(question)]
+        variable = max(
+            alike, key=lambda each: each.name == outcome.next_variable, default=by_name.get(name or "")
+        )
     else:
-        name = outcome.next_condition
-        variable = next((each for each in state.variables if each.name == outcome.next_variable), None)
-        asked = {"question": as_asked(variable), "variable": variable.name} if variable else {}
-        words = pause({"question": outcome.next_question, "condition": name} | asked)
-    words = str(words).encode(errors="replace").decode().strip()[:MAX_SCENARIO]
+        name, variable = outcome.next_condition, by_name.get(outcome.next_variable or "")
+        asked = {"question": variable.asked, "variable": variable.name} if variable else {}
+        reply = pause({"question": outcome.next_question, "condition": name} | asked)
+    words = str(reply).encode(errors="replace").decode().strip()[:MAX_SCENARIO]
     if variable:
-        return _value_given(state, variable, words)
-    condition = next((each for each in conditions if each.id == name), None)
-    tested = next((each for each in state.variables if condition and each.name == condition.variable), None)
-    if condition and tested and (limit := in_unit(condition.test or "", tested.unit)):
-        update = _value_given(state, tested, words, unit_of(limit))
-        if name in update["findings"]:
+        return _value_given(state, variable, reply, words)
+    condition = next((each for each in outcome.conditions if each.id == name), None)
+    if condition and condition.variable and by_name[condition.variable].type != "choice":
+        update = _value_given(
+            state, by_name[condition.variable], reply, words, unit_of_limit(state.program, condition.id)
+        )
+        alone = Person(values={key: each for key, each in update["values"].items() if each.because == words})
+        if any(
+            e.id == name and e.verdict != "not_mentioned"
+            for e in judged(state.program, alone, state.inquiry.today)
+        ):
             return update
     holds, rest = read_reply(words, condition.text) if condition else Reply(None, words)
     return {
-        "findings": {name: Finding.of(holds, words)} if name and holds is not None else {},
-        "asked": [*state.asked, name or ""],
-        "reply": LastReply(condition=name, holds=holds, words=rest, known=known_values(conditions)),
+        "findings": {condition.id: Finding.of(holds, words)} if condition and holds is not None else {},
+        "asked": [*state.asked, condition.id if condition else ""],
+        "reply": LastReply(
+            condition=condition and condition.id, holds=holds, words=rest, known=outcome.verdicts
+        ),
     }
 
 
-def _value_given(state: State, variable: Variable, words: str, unit: str | None = None) -> Update:
-    """A variable is asked for once. What its value leaves open is then asked as a yes or no."""
-    scale = Scale.of(variable, state.conditions)
-    settled = settle(scale, bare_value(words), state.inquiry.today, unit)
-    is_read = bool(settled and (settled.verdicts or settled.number is not None))
+def _value_given(state: State, variable: Variable, reply: Any, words: str, unit: str | None = None) -> Update:
+    """A variable is asked for once if its conditions can be asked instead, and otherwise twice."""
+    name, said = variable.name, read_reply(words, "")
+    given = Given(value=_value_in(variable, reply, words, said), because=words, unit=unit)
+    is_read = is_readable(state.program, name, given, state.inquiry.today)
+    tests = [each for each, tested in state.program.tested.items() if tested == name]
+    is_last_try = is_read or is_unsure(words) or tests or name in state.asked
     # A yes or no says nothing of "How old are you?".
-    for_a_model = "" if is_read or read_reply(words, "").rest != words else words
-    unknown = [name for name, _ in scale.tests if is_unsure(words)]
-    return {
-        "findings": {
-            name: Finding.of(holds, words) for name, holds in (settled.verdicts if settled else {}).items()
-        },
-        "variables": [
-            with_value(each, settled, words) if each is variable and settled and is_read else each
-            for each in state.variables
-        ],
-        "by_today": state.by_today or bool(settled and is_read and settled.by_today),
-        "asked": [*state.asked, variable.name],
-        "passed": [*state.passed, variable.name, *unknown],
+    for_a_model = said.rest if variable.type == "boolean" else "" if is_read or said.rest != words else words
+    return with_values(state, {name: given} if is_read else {}) | {
+        "asked": [*state.asked, name],
+        "passed": [*state.passed, *([name] if is_last_try else []), *(tests if is_unsure(words) else [])],
         "reply": LastReply(
             condition=None,
             holds=None,
             words=for_a_model,
-            known=known_values(state.judged),
+            known=(state.outcome or Outcome()).verdicts,
             question=variable.question,
+            variable=None if is_read else name,
         ),
     }
+
+
+def _value_in(variable: Variable, reply: Any, words: str, said: Reply) -> Any:
+    if variable.type == "boolean":
+        return said.holds
+    if variable.type == "list" and (count := count_in(words)) is not None:
+        return [{} for _ in range(count)] if count <= MOST_ITEMS else None
+    with suppress(ValueError, InputError):
+        is_words = isinstance(reply, str | bool)
+        return as_fact((words if variable.type == "list" else bare_value(words)) if is_words else reply)
+    return None

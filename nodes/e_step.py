@@ -1,9 +1,9 @@
 """The E-step: a provisional answer with its evidence and explanation."""
 
-from onlyif.core.result import Route
 from onlyif.english.tasks import choose_variant
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, Update
+from onlyif.result import Route
 
 
 def e_step(state: State, options: GraphOptions) -> Update:

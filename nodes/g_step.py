@@ -1,11 +1,11 @@
 """The G-step: the same agent answers again from the narrowed context, and is held to it."""
 
-from onlyif.core.outcome import OPPOSITE
-from onlyif.core.quoting import sentences_of
+from onlyif.documents.quoting import sentences_of
 from onlyif.engines.grounding import grounded, is_supported, with_their_lists
 from onlyif.english.tasks import choose_g_context
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, Update
+from onlyif.rules.book import OPPOSITE
 
 
 def g_step(state: State, options: GraphOptions) -> Update:

@@ -1,13 +1,14 @@
 """Gives the answer in the light of the verdicts. Where a rule decides, no model is asked."""
 
 from onlyif.engines.grounding import grounded
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, Update
 
 
 def generate(state: State, options: GraphOptions) -> Update:
     if state.outcome and not state.only_facts:
         return {"outcome": state.outcome}
-    reading = options.engine(state).answerer.generate(state.units, state.inquiry_with_facts, state.judged)
+    conditions = state.outcome.conditions if state.outcome else []
+    reading = options.engine(state).answerer.generate(state.units, state.inquiry_with_facts, conditions)
     evidence, warnings = grounded(reading.citations, state.units)
     return {"reading": reading, "evidence": evidence, "warnings": {"generate": warnings}, "outcome": None}

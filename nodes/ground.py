@@ -1,8 +1,8 @@
 """Checks each piece of evidence against the documents, and drops what is not there."""
 
 from onlyif.engines.grounding import grounded
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, Update
 
 
 def ground(state: State, options: GraphOptions) -> Update:

@@ -3,15 +3,15 @@
 import time
 from datetime import date
 
-from onlyif.core.errors import InputError
 from onlyif.engines.choice import engine_for
 from onlyif.english.questions import split_options
 from onlyif.english.tasks import infer_task
-from onlyif.state.documents import read_documents
-from onlyif.state.options import GraphOptions
-from onlyif.state.schemas import MAX_FACTS, MAX_QUESTION, MAX_SCENARIO, GraphInput, Request
-from onlyif.state.settings import settings_of_this_run
-from onlyif.state.state import State
+from onlyif.errors import InputError
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.input_documents import book_in, read_documents
+from onlyif.nodes.schemas import MAX_FACTS, MAX_QUESTION, MAX_SCENARIO, GraphInput, Request
+from onlyif.nodes.settings import settings_of_this_run
+from onlyif.nodes.state import State
 
 
 def read(state: GraphInput, options: GraphOptions) -> State:
@@ -20,6 +20,8 @@ def read(state: GraphInput, options: GraphOptions) -> State:
     units, warnings = read_documents(state.documents)
     for text in (" ".join(unit.text for unit in units[:50]), f"{state.question} {state.scenario}"):
         warnings += engine_for(options.model).limits(text)
+    if state.rule is not None:
+        book_in(state.rule)
     if state.rule and options.method not in ("auto", "conditions"):
         raise InputError(f"The {options.method} method does not use a rule. Use auto or conditions.")
     task = "qa" if state.rule else state.task or infer_task(state.question)

@@ -3,17 +3,17 @@
 import time
 from collections.abc import Sequence
 
-from onlyif.core.answers import Answer
-from onlyif.core.outcome import OPPOSITE
-from onlyif.core.quoting import Passage, find_words
-from onlyif.core.result import Result
-from onlyif.core.units import Quote
-from onlyif.core.usage import Usage
-from onlyif.engines.grounding import outcome_of
+from onlyif.documents.quoting import Passage, find_words
+from onlyif.documents.units import Quote
 from onlyif.engines.protocol import Doubt, Reading
 from onlyif.english.provisions import may_limit
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import Json, State, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.solve import outcome_of
+from onlyif.nodes.state import Json, State, Update
+from onlyif.result import Result, solved_fields
+from onlyif.rules.answers import Answer
+from onlyif.rules.book import OPPOSITE
+from onlyif.usage import Usage
 
 UNGROUNDED = "The model's answer has no evidence in the documents, so it is only given as provisional."
 NO_RULE = "No rule was found for this question. The answer is the model's reading of the evidence: check it."
@@ -24,50 +24,46 @@ UNREAD_LIMIT = (
 
 def report(state: State, options: GraphOptions) -> Update:
     reading, evidence = state.reading or Reading([]), state.passages
-    outcome, conditions = state.outcome, state.judged
-    if outcome is None:
-        outcome, conditions = outcome_of(reading if evidence else Reading([]), state.units)
-    answers = outcome.answers
+    was_written = state.has_rule and state.outcome is not None and options.method in ("auto", "conditions")
+    if state.outcome is None:
+        state = state.model_copy(update=outcome_of(reading if evidence else Reading([]), state))
+    assert state.outcome
+    outcome, answers = state.outcome, state.outcome.answers
     for answer in answers:
         answer.quote = answer.quote or _support(answer.text, evidence)
     is_guess = bool(reading.answers) and not evidence and not answers
-    decided_by_rule = bool(state.candidates) and any(answer.rule for answer in answers)
-    quotes = [passage.quote() for passage in evidence] or [answer.quote for answer in answers if answer.quote]
-    warnings = [
-        *(warning for stage in state.warnings.values() for warning in stage),
-        *[UNGROUNDED] * is_guess,
-    ]
+    decided_by_rule = was_written and any(answer.rule for answer in answers)
+    warnings = [warning for stage in state.warnings.values() for warning in stage] + outcome.warnings
+    if is_guess:
+        warnings.append(UNGROUNDED)
     if state.only_facts and any(each.text in OPPOSITE for each in answers):
         warnings.append(NO_RULE)
     elif (
-        state.candidates
+        was_written
         and not state.decision
         and any(_may_be_limited(each, state.request.question) for each in answers)
     ):
         warnings.append(UNREAD_LIMIT)
+    solved = solved_fields(outcome, state.inquiry.today)
+    if answers and evidence:
+        solved["evidence"] = [passage.quote() for passage in evidence]
     result = Result(
+        **solved,
         question=state.request.question,
         understood_as=state.understood_as,
         decision=state.decision,
+        reviewed=state.is_reviewed and state.has_rule,
+        outside_book=state.outside_book,
         method=options.method,
-        status=outcome.status,
-        answers=answers,
-        ruled_out=outcome.ruled_out,
-        conditions=conditions,
         joint_facts=state.joint_facts,
-        variables=state.variables,
-        today=state.inquiry.today
-        if state.by_today or any(each.by_today for each in state.findings.values())
-        else None,
-        evidence=quotes or [each.quote for each in conditions] if answers else [],
         # The reading was made before the rule was solved, and may argue for another answer.
         explanation=None if decided_by_rule or not answers else reading.explanation,
         provisional="; ".join(reading.answers) if is_guess else None,
         route=state.route,
-        next_question=outcome.next_question,
-        next_variable=outcome.next_variable,
         usage=_usage(state),
         warnings=list(dict.fromkeys(warnings)),
+        book=state.book if state.has_rule else None,
+        person=state.person if state.has_rule else None,
     )
     if state.doubt:
         result.warnings.append(state.doubt.reason)
@@ -80,11 +76,10 @@ def report(state: State, options: GraphOptions) -> Update:
 
 
 def _add_metadata(result: Result, metadata: Sequence[Json]) -> None:
-    quotes = [*result.evidence, *(each.quote for each in (*result.answers, *result.ruled_out))]
-    for quote in (
-        *quotes,
-        *(quote for each in result.conditions for quote in (each.quote, *each.definitions)),
-    ):
+    quotes = [*result.evidence, *(each.quote for each in (*result.answers, *result.ruled_out, *result.steps))]
+    quotes += [quote for each in result.conditions for quote in (each.quote, *each.definitions)]
+    quotes += [line.found for _, line in result.book.lines()] if result.book else []
+    for quote in quotes:
         if quote and quote.document is not None:
             quote.metadata = metadata[quote.document]
 
@@ -92,7 +87,7 @@ def _add_metadata(result: Result, metadata: Sequence[Json]) -> None:
 def _unsure(guess: Result, doubt: Doubt) -> Result:
     texts = (each.text + " (conditional)" * bool(each.missing) for each in guess.answers)
     return Result(
-        **guess.model_dump(include={"question", "method", "route", "usage"}),
+        **guess.model_dump(include={"question", "method", "route", "usage", "outside_book"}),
         status="not_covered",
         unsure=True,
         evidence=doubt.passage,

@@ -1,7 +1,7 @@
 """Makes the question stand alone, where only the scenario says who or what it is about."""
 
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, Update
 
 
 def restate(state: State, options: GraphOptions) -> Update:

@@ -1,8 +1,8 @@
 """Narrows long documents to the whole rules that bear on the question."""
 
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, Update
 from onlyif.retrievers.references import definitions_in
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
 
 MOST_DEFINITIONS = 12
 CUT = "A rule was too long to read whole, so conditions may be missing. Check the quoted section."

@@ -1,34 +1,48 @@
 """Works out, in code, which answers stand and what each still lacks."""
 
-from onlyif.core.derived_variables import derive_variables
-from onlyif.core.outcome import decide, known_values
-from onlyif.core.variables import implied
-from onlyif.engines.protocol import Finding
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
-
-CONFLICT = "What was said of {} cannot all be true, so these are in conflict and unknown."
+from onlyif import solving
+from onlyif.engines.grounding import book_of
+from onlyif.engines.protocol import Reading
+from onlyif.facts import Finding, Given, Person
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import LastReply, State, Update
+from onlyif.rules.answers import Answer, Outcome
 
 
 def solve(state: State, options: GraphOptions) -> Update:
-    conditions = state.judged
-    # A checkpoint may be from before there were variables.
-    variables = state.variables or ([] if state.decision else derive_variables(conditions))
-    findings = {
-        name: Finding() if holds is None else Finding.of(holds, state.findings[source].because or "")
-        for name, (holds, source) in implied(variables, conditions, known_values(conditions)).items()
-    }
-    void = [name for name, each in findings.items() if each.verdict == "not_mentioned"]
-    for condition in conditions:
-        if finding := findings.get(condition.id):
-            condition.verdict, condition.because = finding.verdict, finding.because
-    passed, reply, known = state.passed, state.reply, known_values(conditions)
-    if reply and (name := reply.condition) and name not in known:
-        # A reply that spoke of other conditions earns the question one more try.
-        passed = [*passed, name] if known == reply.known or state.asked.count(name) > 1 else passed
-    return {
-        "outcome": decide(state.candidates, conditions, state.joint_facts, passed, variables),
-        "passed": passed,
-        "findings": findings,
-        "warnings": {"solve": [CONFLICT.format(", ".join(void))]} if void else {},
-    }
+    if not state.has_rule:
+        return {"outcome": Outcome()}
+    person, passed, reply, today = state.person, state.passed, state.reply, state.inquiry.today
+    outcome = solving.solve(state.program, person, today, passed)
+    if reply and (
+        corrected := [
+            n for n in outcome.torn if n in person.values and person.values[n].because not in reply.words
+        ]
+    ):
+        person.values |= dict.fromkeys(corrected, Given())  # a reply outranks a figure from before it
+        outcome = solving.solve(state.program, person, today, passed)
+    if reply and reply.condition and _is_given_up(state, reply, outcome):
+        outcome = solving.solve(state.program, person, today, passed := [*passed, reply.condition])
+    update: Update = {"outcome": outcome, "passed": passed, "values": person.values}
+    if outcome.torn:  # so that asking again can settle them
+        update["findings"] = {
+            each: Finding(is_unclear=True) for each in outcome.torn if each in person.findings
+        }
+        update["values"] = person.values | {each: Given() for each in outcome.torn if each in person.values}
+        update["warnings"] = {
+            "solve": [each for each in outcome.warnings if each.startswith("What was said")]
+        }
+    return update
+
+
+def _is_given_up(state: State, reply: LastReply, outcome: Outcome) -> bool:
+    """A reply that spoke only of other conditions earns the question one more try."""
+    known, tries = outcome.verdicts, state.asked.count(reply.condition or "")
+    return reply.condition not in known and (known == reply.known or tries > 1)
+
+
+def outcome_of(reading: Reading, state: State) -> Update:
+    """Where a model answered by reading, with no rule."""
+    if (book := book_of(reading, state.request.question, state.units)) is None:
+        return {"book": None, "outcome": Outcome(answers=[Answer(text=each) for each in reading.answers])}
+    return {"book": book, "outcome": solving.solve(solving.program_for(book), Person(), state.inquiry.today)}

@@ -1,9 +1,9 @@
 """Proposes candidate answers. `identify` settles their polarity, and finds any others."""
 
-from onlyif.core.answers import Answer
 from onlyif.english.questions import is_yes_no
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import State, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import State, Update
+from onlyif.rules.answers import Answer
 
 
 def suggest(state: State, options: GraphOptions) -> Update:

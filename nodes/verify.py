@@ -1,7 +1,7 @@
 """Judges one condition against the scenario. One of these runs for each condition, in parallel."""
 
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import Check, Update
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import Check, Update
 
 
 def verify(state: Check, options: GraphOptions) -> Update:

@@ -1,8 +1,9 @@
 """Judges one condition against a reply's sentence, which may settle it or correct its verdict."""
 
-from onlyif.engines.protocol import Finding, Inquiry
-from onlyif.state.options import GraphOptions
-from onlyif.state.state import Check, Update
+from onlyif.engines.protocol import Inquiry
+from onlyif.facts import Finding
+from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.state import Check, Update
 
 
 def weigh_reply(state: Check, options: GraphOptions) -> Update:
@@ -14,5 +15,5 @@ def weigh_reply(state: Check, options: GraphOptions) -> Update:
     if finding.verdict == "not_mentioned":
         return {}
     if reply.condition == condition.id and reply.holds not in (None, finding.verdict == "satisfied"):
-        finding = Finding()  # "Yes, I earn £90,000", of a limit of £20,000, decides nothing
+        finding = Finding(is_unclear=True)  # "Yes, I earn £90,000", of a limit of £20,000, decides nothing
     return {"findings": {condition.id: finding}}

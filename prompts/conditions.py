@@ -1,4 +1,4 @@
-"""Chain of Condition's instructions to a chat model. The examples are in `examples.toml`.
+"""Chain of Condition's instructions to a chat model. The examples are in `few_shot.toml`.
 
 `VERIFY` is sent for every person, so each word in it is paid for many times.
 """
@@ -63,8 +63,12 @@ or excess, such as "min(max(cost - 50, 0) * 0.8, 900)" (floor and ceil too), its
 with units such as "miles" or "£ a month", or "" where the document names none."""
 
 READ_VALUES = """\
-For each of "wanted" that they state, give in "values" their figure with its unit and period, and no other \
-words, letter for letter."""
+For each of "wanted" that they state or plainly imply, add to "values" its "name", the shortest run of their \
+"words" that shows it, letter for letter and with any unit and period, and its "value": the figure with the \
+unit that they gave, never converted or worked out; a date as 2024-03-31; one of its options; or true or \
+false. Where they speak of it but give no one such value, "value" is null. Leave out all that they do not say.
+For a list, give its own name with the number of items as "value" (0 if they say that there are none), and \
+then each item's fields, counting from 0, as in "trips[0].miles"."""
 
 VERIFY = """\
 Check the conditions against what a person says in their situation and question. Reason briefly.

@@ -14,3 +14,7 @@ def under_heading(heading: str | None, text: str) -> str:
 
 def listed(lead_in: str, entries: list[str]) -> str:
     return f"{lead_in.rstrip(':')}: {'; '.join(entries)}"
+
+
+def is_value(name: str, value: str) -> str:
+    return f"the {name.rpartition('.')[2]} is {value}".replace("_", " ")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from onlyif.core.units import Unit, word_count
+from onlyif.documents.units import Unit, word_count
 
 
 @dataclass

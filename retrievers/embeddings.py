@@ -8,7 +8,7 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 
-from onlyif.retrievers.model_files import damaged, fetch, load_once, onnx_session, prepared
+from onlyif.engines.model_files import damaged, fetch, load_once, onnx_session, prepared
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 WINDOW = 254  # the 256 tokens it was trained on, less the two markers

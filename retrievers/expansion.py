@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from onlyif.core.units import Unit, word_count
+from onlyif.documents.units import Unit, word_count
 from onlyif.retrievers.chunks import Chunk
 from onlyif.retrievers.lexical import BM25
 from onlyif.retrievers.references import numbers_cited, numbers_of, referred_headings

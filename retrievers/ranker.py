@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from onlyif.retrievers.model_files import cpu_count, damaged, fetch, load_once, prepared
+from onlyif.engines.model_files import cpu_count, damaged, fetch, load_once, prepared
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 WINDOW = 512

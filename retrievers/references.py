@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from onlyif.core.quoting import Passage, sentences_of
-from onlyif.core.units import Unit
+from onlyif.documents.quoting import Passage, sentences_of
+from onlyif.documents.units import Unit
 
 _BY_NAME = re.compile(
     r"\b(?:see|refer to|(?:described|listed|defined|set out|given) (?:in|under)|(?:conditions|rules"

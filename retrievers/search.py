@@ -8,9 +8,9 @@ from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from onlyif.core.lru_cache import LruCache
-from onlyif.core.sentences import sentences
-from onlyif.core.units import Unit, fingerprint
+from onlyif.documents.sentences import sentences
+from onlyif.documents.units import Unit, fingerprint
+from onlyif.lru_cache import LruCache
 from onlyif.retrievers import ranker
 from onlyif.retrievers.chunks import make_chunks
 from onlyif.retrievers.embeddings import LocalEmbeddings

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import json
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,8 +10,9 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 
-from onlyif.core.errors import ModelError, OnlyIfError
-from onlyif.retrievers.model_files import cache_folder
+from onlyif.engines.model_files import cache_folder
+from onlyif.errors import ModelError, OnlyIfError
+from onlyif.safe_write import replacing
 
 INDEX_FORMAT = 1
 BATCH = 64
@@ -86,7 +86,5 @@ def _save(path: Path, vectors: Vectors) -> None:
     data = vectors.astype("<f4").tobytes()
     with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, "draft")
+        with replacing(path) as draft:
             draft.write_bytes(hashlib.sha256(data).digest() + data)
-            draft.replace(path)

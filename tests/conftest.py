@@ -21,7 +21,7 @@ def _no_outside_settings(monkeypatch):
 @pytest.fixture
 def empty_cache(monkeypatch, tmp_path):
     """An empty index cache. The models that are already converted stay within reach."""
-    from onlyif.retrievers.model_files import cache_folder
+    from onlyif.engines.model_files import cache_folder
 
     models, folder = cache_folder() / "models", tmp_path / "cache"
     models.mkdir(parents=True, exist_ok=True)

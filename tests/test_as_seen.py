@@ -8,10 +8,10 @@ import pytest
 from made_files import cell, mail, paragraph, pdf_file, run, shown, table, word_file, workbook
 
 import onlyif
-from onlyif.core.units import outline
-from onlyif.documents import load, units_in
-from onlyif.readers.files import read_file
-from onlyif.readers.text import read_text
+from onlyif.documents.files import read_file
+from onlyif.documents.text import read_text
+from onlyif.documents.units import outline
+from onlyif.loading import load, units_in
 from onlyif.retrievers.chunks import make_chunks
 from onlyif.views.message import as_markdown
 from onlyif.views.standalone import as_page
@@ -392,7 +392,7 @@ def test_the_page_keeps_a_tables_header_with_its_body():
     ("name", "reader"), [("a.html", "formats.html_blocks"), ("a.md", "text.markdown_blocks")]
 )
 def test_threads_share_one_reading_of_a_new_document(tmp_path, monkeypatch, name, reader):
-    module, function = f"onlyif.readers.{reader}".rsplit(".", 1)
+    module, function = f"onlyif.documents.{reader}".rsplit(".", 1)
     real, calls = getattr(sys.modules[module], function), []
     monkeypatch.setattr(
         f"{module}.{function}", lambda text: (calls.append(1), time.sleep(0.1), real(text))[2]

@@ -6,8 +6,8 @@ from loopback import completion, failure, normal_reply
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted, says
 
 import onlyif
-from onlyif.engines.chat import replies
-from onlyif.prompts.examples import examples
+from onlyif.engines.chat import shapes
+from onlyif.prompts.few_shot import examples
 
 
 def ask(model="openai:m", scenario="Hello.", **options):
@@ -153,7 +153,7 @@ def test_a_question_that_the_model_finds_uncovered_has_no_answers():
 
 
 @pytest.mark.parametrize(
-    ("stage", "shape"), [("identify", replies.Identified), ("generate", replies.Generated)]
+    ("stage", "shape"), [("identify", shapes.Identified), ("generate", shapes.Generated)]
 )
 def test_the_few_shot_examples_obey_their_own_rules(stage, shape):
     assert examples(stage)

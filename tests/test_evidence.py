@@ -6,9 +6,9 @@ import onlyif
 from onlyif.asking import make_request, run
 from onlyif.english.questions import is_yes_no, split_options
 from onlyif.english.tasks import infer_task
-from onlyif.evaluation.running import options_for
+from onlyif.evaluation.predictions import options_for
+from onlyif.nodes.graph_options import GraphOptions
 from onlyif.prompts import evidence as prompts
-from onlyif.state.options import GraphOptions
 
 FACT = "The mill was built in 1820."
 LONG = f"{FACT} It closed in 1875.\n\n" + "Swans nest on the pond every spring. " * 40

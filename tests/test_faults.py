@@ -16,7 +16,7 @@ from policies import CAN_I, GRANT
 from scripted import PERMIT, PERMIT_RULE, Scripted, says
 
 import onlyif
-from onlyif.retrievers.model_files import fetch, prepared
+from onlyif.engines.model_files import fetch, prepared
 
 THREAD = {"configurable": {"thread_id": "1"}}
 

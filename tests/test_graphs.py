@@ -8,7 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted
 
 import onlyif
-from onlyif.engines.chat.engine import ChatSkills
+from onlyif.engines.chat.skills import ChatSkills
 from onlyif.engines.local.models.batcher import Batcher
 from onlyif.engines.protocol import Finding
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onlyif.core.quoting import find_words
-from onlyif.core.rules import leaves
+from onlyif.documents.quoting import find_words
 from onlyif.engines.local.notation import Notation
+from onlyif.rules.logic import leaves
 
 PASSAGE = "Members may park for £4 a day, or £2 with a badge. No vans over 3 tonnes."
 YES_NO, AMOUNT = Notation(PASSAGE, "Can I park?"), Notation(PASSAGE, "How much is it?")

@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub.errors import LocalEntryNotFoundError
 
 import onlyif
-from onlyif.retrievers import model_files
+from onlyif.engines import model_files
 
 EVERY_MODEL = """
 import onlyif

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import onlyif
-from onlyif.core.arithmetic import compute
-from onlyif.core.figures import find_quantities
-from onlyif.core.quantities import meets
+from onlyif.english.arithmetic import compute
+from onlyif.english.figures import find_quantities
+from onlyif.english.quantities import meets
 
 
 @pytest.mark.parametrize(

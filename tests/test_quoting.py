@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scripted import Scripted
 
 import onlyif
-from onlyif.core.quoting import find_words, locate
-from onlyif.readers.text import read_text
+from onlyif.documents.quoting import find_words, locate
+from onlyif.documents.text import read_text
 
 sentences = st.builds(
     "{} {} not {} more than £{:,} for {}.".format,

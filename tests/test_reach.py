@@ -1,18 +1,22 @@
 """Rules that reach across a document: references, definitions, exclusions and worked examples."""
 
+from datetime import date
+
 import pytest
 from scripted import Scripted
 
 import onlyif
-from onlyif.core.answers import Answer
-from onlyif.core.formulas import worked
+from onlyif.documents.text import read_text
 from onlyif.engines.amounts import add_amounts
-from onlyif.engines.examples import without_examples
-from onlyif.engines.local.comparing import value_in
-from onlyif.engines.protocol import Rulebook
-from onlyif.readers.text import read_text
+from onlyif.engines.local.filling import values_in
+from onlyif.engines.protocol import Inquiry, Wanted
+from onlyif.english.worked_examples import without_examples
+from onlyif.facts import Person
 from onlyif.retrievers.chunks import make_chunks
 from onlyif.retrievers.expansion import rule_around
+from onlyif.rules.book import BookAnswer, book_of_one_question
+from onlyif.rules.evaluator import Program
+from onlyif.solving import solve
 
 REGULATIONS = """1. TERMS
 
@@ -100,7 +104,11 @@ def rate(text="45p per mile", formula=None, unit="miles"):
 
 
 def paid(*rules):
-    values = {"reasoning": "", "verdicts": [], "values": [{"name": "miles", "words": "30 miles"}]}
+    values = {
+        "reasoning": "",
+        "verdicts": [],
+        "values": [{"name": "miles", "words": "30 miles", "value": "30 miles"}],
+    }
     model = Scripted(replies={"identify": list(rules), "verify": values})
     return onlyif.ask(MILEAGE, "How much am I paid?", scenario="I drove 30 miles.", model=model), model
 
@@ -137,9 +145,8 @@ def test_an_answer_that_is_certain_is_not_shown_as_a_rival_of_an_open_one():
 @pytest.mark.parametrize(("cap", "amount"), [("", "£13.50"), (", up to £10", "£10"), (", less £5", None)])
 def test_the_local_engine_works_out_a_rate_only_where_it_reads_every_sum(cap, amount):
     (unit,) = read_text(f"We pay 45p per mile{cap}.", "pay")
-    add_amounts(rule := Rulebook(answers=[Answer(text="45p per mile", quote=unit.quote(7, 19))]), [unit])
-    (answer,) = rule.answers
-    assert (answer.formula and worked(answer.formula, answer.unit, {"miles": 30})[0]) == amount
-    assert [value_in("I drove 30 miles on day 2.", each) for each in rule.variables] == ["30 miles"] * bool(
-        amount
-    )
+    book = book_of_one_question("How much?", [BookAnswer(text="45p per mile", found=unit.quote(7, 19))])
+    add_amounts(book, [unit])
+    said = "I drove 30 miles on day 2."
+    values = values_in([said], [Wanted(*each) for each in book.variables.items()], Inquiry("How much?", said))
+    assert solve(Program(book), Person(values=values), date.min).answers[0].amount == amount

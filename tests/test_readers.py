@@ -13,10 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import onlyif
-from onlyif.readers import limits
-from onlyif.readers.files import read_file
-from onlyif.readers.pdf_layout import Line, Word, layout_blocks
-from onlyif.readers.text import read_text
+from onlyif.documents import limits
+from onlyif.documents.files import read_file
+from onlyif.documents.pdf_layout import Line, Word, layout_blocks
+from onlyif.documents.text import read_text
 
 POLICY = Path(__file__).parent / "policy"
 CLEAN = (

@@ -5,7 +5,7 @@ from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 
 import onlyif
-from onlyif.readers.text import read_text
+from onlyif.documents.text import read_text
 from onlyif.retrievers.chunks import make_chunks
 from onlyif.retrievers.embeddings import LocalEmbeddings
 from onlyif.retrievers.expansion import select

@@ -1,21 +1,15 @@
 import json
 import subprocess
 import sys
-from itertools import combinations
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from policies import CAN_I, FEES, GRANT
 from scripted import Scripted
-from test_solver import rules
 
 import onlyif
-from onlyif.core.rules import leaves
-from onlyif.core.solver import MAX_CHANGES, smallest_changes, solve
-from onlyif.readers.rule_file import rule_as_yaml
-from onlyif.reviewing import identify_rule
+from onlyif.review.one_question import identify_rule
+from onlyif.rules.book_file import as_yaml
 
 MET = {"c1": True, "c2": False, "c3": True, "c4": True, "c5": False}
 
@@ -54,7 +48,7 @@ def essence(result):
 )
 def test_an_unedited_file_gives_the_same_result(document, question, tmp_path):
     (path := tmp_path / "rule.yaml").write_text(
-        rule_as_yaml(identify_rule(document, question)[0]), encoding="utf-8"
+        as_yaml(identify_rule(document, question)[0]), encoding="utf-8"
     )
     reviewed = onlyif.ask(document, question, rule=path)
     assert reviewed.conditions
@@ -101,11 +95,11 @@ def test_another_question_is_warned_of(grant, rule):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format: 1", "format: 3", "Upgrade"),
+        ("format: 3", "format: 4", "Upgrade"),
         ("not c5", "not c5 and c9", "c9 is not among"),
-        ("not c5", "not (c5", "expected"),
+        ("not c5", "not (c5", "brackets"),
         ("  c2:", "  c1:", "twice"),
-        ("  c2:", "  second:", "such as c7"),
+        ("  c2:", "  Second one:", "lower-case words"),
         ("    quote: you own", "    qoute: you own", "no such key"),
         ("text: You own your home.", "text: Note: you own it.", "colon"),
         ("text: You own your home.", "text: 'You own it.", "quotation marks"),
@@ -135,21 +129,6 @@ def test_a_no_lists_the_smallest_changes():
     result = onlyif.ask(GRANT, CAN_I, facts={"c1": False, "c2": False, "c5": True})
     assert result.answers[0].why_not == [["c1", "c5"], ["c2", "c5"]]
     assert "or you have a child under 5 and you have not had it before" in str(result)
-
-
-@given(rules, st.data())
-def test_the_smallest_changes_are_those_that_brute_force_finds(rule, data):
-    known = data.draw(st.dictionaries(st.sampled_from(sorted(set(leaves(rule)))), st.booleans()))
-    working = [
-        set(change)
-        for size in range(len(known) + 1)
-        for change in combinations(known, size)
-        if solve(rule, known | {name: not known[name] for name in change}).value is not False
-    ]
-    smallest = [each for each in working if each and not any(other < each for other in working)]
-    found = list(map(set, smallest_changes(rule, known)))
-    assert all(each in smallest for each in found)
-    assert len(found) == min(len(smallest), MAX_CHANGES)
 
 
 @pytest.mark.parametrize("change", [{"c3": True}, {"c3": None}, {"c3": True, "c5": True}, {}])

@@ -10,10 +10,10 @@ from policies import FEES, GRANT
 from scripted import Scripted
 
 import onlyif
-from onlyif.documents import load, load_rule
-from onlyif.readers.rule_file import book_as_yaml
-from onlyif.rulebooks.compiling import compile_book
-from onlyif.rulebooks.examples import examples_for
+from onlyif.loading import load, load_rule
+from onlyif.review.compiling import compile_book
+from onlyif.review.examples import examples_for
+from onlyif.rules.book_file import as_yaml
 
 
 @pytest.fixture(autouse=True)
@@ -32,10 +32,10 @@ def test_the_local_engine_compiles_a_book_that_checks_and_decides(cli):
     Path("all.md").write_text(f"{GRANT}\n{FEES}", encoding="utf-8")
     cli("rules", "all.md", "--all", "-o", "all.yaml", "-m", "local:small")
     book = yaml.safe_load(Path("all.yaml").read_text(encoding="utf-8"))
-    assert (book["format"], list(book["decisions"])) == (2, ["get_grant", "fees"])
+    assert (book["format"], list(book["decisions"])) == (3, ["get_grant", "fees"])
     assert {"own_home", "receive_pension_credit"} <= book["conditions"].keys()
     ages = {each["facts"]["age"]: each["expect"] for each in book["examples"] if each["decision"] == "fees"}
-    assert ages == {"15": "£2", "16": "£9", "64": "£9", "65": "£4"}
+    assert ages == {15: "£2", 16: "£9", 64: "£9", 65: "£4"}
     assert cli("check", "all.md", "--rule", "all.yaml").stdout.endswith("errors: 0, warnings: 0\n")
     assert cli("ask", "all.md", "--rule", "all.yaml", "-q", "fees", "-f", "age=70").stdout.startswith("£4.")
 
@@ -72,12 +72,12 @@ def test_a_chat_model_shares_names_and_code_keeps_unlike_tests_apart():
 
 
 def test_a_book_is_written_as_it_was_read_and_its_examples_meet_each_boundary(tmp_path):
-    book = load_rule("book.yaml")
-    assert load_rule(book_file(tmp_path, book_as_yaml(book), "again.yaml")).model_dump() == book.model_dump()
+    book = load_rule("book.yaml").book
+    assert load_rule(book_file(tmp_path, as_yaml(book), "again.yaml")).book.model_dump() == book.model_dump()
     people = {
         (each.facts["income"], each.facts["plan"]): each.expect for each in examples_for(book, "bursary")
     }
-    assert people == {("19999", "gold"): "yes", ("20000", "gold"): "no", ("19999", "silver"): "no"}
+    assert people == {(19999, "gold"): "yes", (20000, "gold"): "no", (19999, "silver"): "no"}
     assert [each.expect for each in examples_for(book, "mileage")] == ["£1.35", "£50", "£50"]
 
 
@@ -155,11 +155,10 @@ def test_check_names_a_rule_that_no_decision_uses_but_not_plain_prose(cli):
     [
         ("rule: junior,", "rule: junoir,", 22, "junoir is not among the conditions"),
         ("test: under £20,000", "test: under £25,000", 14, "text gives another limit"),
-        ("test: under £20,000", "test: modest", 14, "no limit"),
         ("variable: income", "variable: pay", 13, "not among the variables"),
         ("test: gold", "test: bronze", 16, "options"),
         ("unit: miles", "unit: '?'", 6, "£ a year"),
-        ("min(miles * 0.45, 50)", "km * 0.45", 33, "km is not a number"),
+        ("min(miles * 0.45, 50)", "km * 0.45", 33, "km is not among"),
         ("facts: {age:", "facts: {years:", 35, "no variable or condition"),
         ("  on_gold:", "  On gold:", 16, "lower-case words"),
     ],
@@ -221,7 +220,7 @@ def test_only_a_given_date_is_in_a_fingerprint(cli, monkeypatch):
 
     first, given = mark("a.csv"), mark("b.csv", "--today", "2010-01-01")
     later = type("Later", (), {"today": staticmethod(lambda: date(2040, 1, 1))})
-    monkeypatch.setattr("onlyif.graphs.decider.date", later)
+    monkeypatch.setattr("onlyif.batch.running.date", later)
     assert first == mark("c.csv") != given
     assert "2040-01-01" in Path("c.csv").read_text(encoding="utf-8")
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from policies import CAN_I, FEES, GRANT
 
 import onlyif
-from onlyif.core.rules import leaves
+from onlyif.documents.text import read_text
 from onlyif.engines.local.structure import Clarity, provisions_in
-from onlyif.readers.text import read_text
+from onlyif.rules.logic import leaves
 
 ENTRIES = "\n- you rent\n- you are retired\n- you do not own a car"
 

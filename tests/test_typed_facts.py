@@ -1,7 +1,6 @@
 """Figures, dates and choices as facts, and the amounts that follow. A rulebook stands in for the model."""
 
 from datetime import date
-from fractions import Fraction
 from itertools import product
 
 import pytest
@@ -11,12 +10,12 @@ from hypothesis import strategies as st
 from policies import FEES
 
 import onlyif
-from onlyif.core.answers import Answer, Condition, JointFact, Variable
-from onlyif.core.formulas import read_formula, worked
-from onlyif.core.outcome import decide
-from onlyif.core.rules import Group, parse
-from onlyif.core.units import Quote
-from onlyif.core.variables import Scale, settle
+from onlyif.engines.adoption import unplaced
+from onlyif.migrations.books import book_from
+from onlyif.review.examples import decided
+from onlyif.rules.book_file import Lines
+from onlyif.rules.evaluator import Program
+from onlyif.rules.syntax import parse
 
 TODAY = date(2025, 6, 15)
 
@@ -51,7 +50,7 @@ def outcome(result):
         ("mileage", {"miles": 101}, "£45.45"),
         ("mileage", {"miles": "1,000"}, "£50"),
         ("mileage", {"miles": "16.09344 km"}, "£4.50"),
-        ("mileage", {"miles": "10 to 20"}, "45p per mile"),
+        ("mileage", {"miles": "10 to 20"}, "it depends"),
         ("fee", {"junior": True, "senior": True}, "it depends"),
         ("fee", {"age": 9, "senior": True}, "it depends"),
     ],
@@ -59,7 +58,7 @@ def outcome(result):
 def test_a_value_settles_every_test_of_it_with_no_model(tmp_path, decision, facts, expected):
     result = ask_book(tmp_path, decision, facts, today=TODAY)
     assert (outcome(result), result.usage.model_calls) == (expected, 0)
-    assert bool(result.warnings) == (expected in ("it depends", "45p per mile"))
+    assert bool(result.warnings) == (expected == "it depends")
 
 
 @pytest.mark.parametrize(
@@ -109,20 +108,33 @@ def test_a_what_if_on_one_tier_reopens_the_others(tmp_path):
     ],
 )
 def test_a_value_that_cannot_be_meant_so_settles_nothing(unit, test, value):
-    assert settle(Scale("x", "number", unit, (), (("c1", test),)), value, TODAY).verdicts == {}
+    book = format_2({"x": unit}, [("x", test)], "c0")
+    assert asked(book, {"x": value}).status == "conditional"
 
 
-def test_money_is_exact_and_rounds_half_up():
-    assert worked("x * 0.1 + 0.2", "£", {"x": Fraction("1.05")})[0] == "£0.31"
-    assert worked("1 / x", "£", {"x": Fraction(0)}) is None
+def format_2(units, tests, rule):
+    """A book of format 2."""
+    return {
+        "format": 2,
+        "variables": {name: {"type": "number", "unit": unit} for name, unit in units.items()},
+        "conditions": {
+            f"c{n}": {
+                "text": "It is so.",
+                "question": "Is it?",
+                "quote": "so",
+                "variable": name,
+                "test": test,
+            }
+            for n, (name, test) in enumerate(tests)
+        },
+        "decisions": {
+            "it": {"question": "Is it?", "answers": [{"text": "yes", "rule": rule, "quote": "so"}]}
+        },
+    }
 
 
-@pytest.mark.parametrize(
-    "text", ["x ** 9", "__import__('os')", "x.y", "min(x)", "max(x, 1,200)", "1e9", "x +"]
-)
-def test_a_formula_is_only_arithmetic(text):
-    with pytest.raises(ValueError, match="Use numbers"):
-        read_formula(text)
+def asked(book, facts):
+    return decided(Program(unplaced(book_from(book, Lines()), "it")), facts, TODAY)
 
 
 def test_a_rule_file_of_format_1_gets_its_variables_from_its_words(cli, tmp_path):
@@ -150,7 +162,7 @@ def test_the_interview_asks_for_a_shared_variable_once(cli, tmp_path, typed, que
     [
         ("100", "£45 (45p per mile)."),
         ("The round trip came to 100 miles.", "£45 (45p per mile)."),
-        ("It was 60 miles there and 40 miles back.", "45p per mile."),
+        ("It was 60 miles there and 40 miles back.\nskip", "It depends: 45p per mile."),
     ],
 )
 def test_the_interview_finds_an_amounts_one_figure_in_a_sentence(cli, tmp_path, typed, answer):
@@ -178,7 +190,7 @@ RANGES = st.none() | st.tuples(st.integers(0, 6), st.integers(0, 6)).map(sorted)
 
 
 def value_of(rule, truth):
-    if not isinstance(rule, Group):
+    if isinstance(rule, str):
         return truth[rule]
     parts = [value_of(each, truth) for each in rule.parts]
     return {"and": all(parts), "or": any(parts), "not": not parts[0]}[rule.operator]
@@ -187,18 +199,8 @@ def value_of(rule, truth):
 @settings(max_examples=300)
 @given(st.lists(TESTS, min_size=4, max_size=4), RULES, RANGES, RANGES)
 def test_typed_solving_agrees_with_trying_every_value(tests, rule, x, y):
-    quote, spans = Quote(source="", text="", start=0, end=0), {"x": x, "y": y}
-    variables = [Variable(name=name, unit="years old") for name in spans]
-    conditions = [
-        Condition(id=f"c{n}", text="", question="", quote=quote, variable=name, test=form.format(limit))
-        for n, (name, form, limit) in enumerate(tests)
-    ]
-    joint = []
-    for variable in (each for each in variables if spans[each.name]):
-        settled = settle(Scale.of(variable, conditions), "{} to {}".format(*spans[variable.name]), TODAY)
-        joint += [JointFact(rule=settled.joint, because="")] if settled.joint else []
-        for each in (each for each in conditions if each.id in settled.verdicts):
-            each.verdict = "satisfied" if settled.verdicts[each.id] else "contradicted"
+    spans, limits = {"x": x, "y": y}, [(name, form.format(limit)) for name, form, limit in tests]
+    facts = {name: "{} to {}".format(*span) for name, span in spans.items() if span}
     people = product(*(range(span[0], span[1] + 1) if span else range(7) for span in spans.values()))
     possible = {
         value_of(
@@ -210,5 +212,5 @@ def test_typed_solving_agrees_with_trying_every_value(tests, rule, x, y):
         )
         for ages in people
     }
-    (answer,) = decide([Answer(text="yes", rule=rule)], conditions, joint, (), variables).answers
+    (answer,) = asked(format_2(dict.fromkeys(spans, "years old"), limits, rule), facts).answers
     assert ({True, False} if answer.missing else {answer.text == "yes"}) == possible

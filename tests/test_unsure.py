@@ -8,8 +8,8 @@ from loopback import completion
 from scripted import PERMIT, PERMIT_RULE
 
 import onlyif
-from onlyif.core.lru_cache import LruCache
 from onlyif.engines.local.models.decoder import Piece
+from onlyif.lru_cache import LruCache
 from onlyif.views.summary import as_brief
 
 QUESTION = "Can I hire the hall?"

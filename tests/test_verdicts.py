@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from onlyif.core.answers import Condition
-from onlyif.core.units import Quote
+from onlyif.documents.units import Quote
 from onlyif.engines.local.judge import LocalJudge
 from onlyif.engines.protocol import Inquiry
+from onlyif.rules.answers import Condition
 
 CASES = tomllib.loads(Path(__file__).with_name("verdicts.toml").read_text(encoding="utf-8"))
 

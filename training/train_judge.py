@@ -16,7 +16,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from onlyif.engines.local.models.deberta import distance_rows
 from onlyif.engines.local.models.defaults import JUDGE, JUDGE_ADAPTER
-from onlyif.retrievers.model_files import fetch
+from onlyif.engines.model_files import fetch
 
 ADAPTED_LAYERS = 14
 BATCH = 20

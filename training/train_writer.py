@@ -15,12 +15,12 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from onlyif.core.units import outline
+from onlyif.documents.text import read_text
+from onlyif.documents.units import outline
 from onlyif.engines.local.models.chat_format import ChatFormat, chat_settings
 from onlyif.engines.local.models.defaults import WRITER, WRITER_ADAPTER
+from onlyif.engines.model_files import fetch, weight_files
 from onlyif.prompts import rule_writer as prompts
-from onlyif.readers.text import read_text
-from onlyif.retrievers.model_files import fetch, weight_files
 
 ADAPTED_LAYERS = 24
 BATCH_TOKENS = 480

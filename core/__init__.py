@@ -1,1 +1,0 @@
-"""Pure logic: units, quotes, rules, the solver, quantities and results."""

@@ -1,0 +1,69 @@
+"""What is still worth looking for in a person's words."""
+
+from collections.abc import Mapping
+
+from onlyif.engines.protocol import Wanted
+from onlyif.facts import Finding, Given, Person
+from onlyif.nodes.state import State, Update
+from onlyif.rules.answers import Condition
+from onlyif.rules.dependencies import expressions_in, reached_from
+from onlyif.solving import judged, solve
+
+
+def conditions_to_judge(state: State) -> list[Condition]:
+    """All of them, with no verdicts."""
+    return judged(state.program, Person(), state.inquiry.today)
+
+
+def to_verify(state: State) -> list[Condition]:
+    """None where the person has said nothing, or where the facts have settled the outcome."""
+    if not _may_tell(state):
+        return []
+    outcome = solve(state.program, state.person, state.inquiry.today, explains=False, assumes=False)
+    still_open = [each for each in outcome.conditions if each.verdict == "not_mentioned"]
+    is_open = outcome.next_condition or (
+        outcome.status == "conditional" and not state.program.book.one_question
+    )
+    return [each for each in still_open if is_open and each.id not in state.findings]
+
+
+def to_weigh(state: State) -> list[Condition]:
+    """A reply may correct any condition, but not one that a value in that very reply has settled."""
+    words = state.reply.words if state.reply else ""
+    own = {name: each for name, each in state.values.items() if each.because and each.because in words}
+    return [
+        each
+        for each in judged(state.program, Person(values=own), state.inquiry.today)
+        if each.verdict == "not_mentioned"
+    ]
+
+
+def with_values(state: State, values: Mapping[str, Given]) -> Update:
+    """Each replaces what was said of its variable before, and of the conditions that it settles."""
+    kept = {
+        key: each for key, each in state.values.items() if not key.startswith(tuple(f"{n}[" for n in values))
+    }
+    settled = judged(state.program, Person(values=dict(values)), state.inquiry.today)
+    stale = [each.id for each in settled if each.verdict != "not_mentioned" and each.id in state.findings]
+    return {"values": kept | dict(values), "findings": dict.fromkeys(stale, Finding())}
+
+
+def to_read(state: State) -> list[Wanted]:
+    if not _may_tell(state):
+        return []
+    outcome = solve(state.program, state.person, state.inquiry.today, explains=False, assumes=False)
+    given = {path.partition("[")[0] for path in state.values}
+    return [each for each in wanted_in(state) if outcome.status == "conditional" and each.name not in given]
+
+
+def wanted_in(state: State) -> list[Wanted]:
+    """A model's own rule needs only what its amounts are worked out from."""
+    book = state.program.book
+    direct = reached_from(book, expressions_in(book.decision), stop_at=state.program.tested)
+    wanted = [Wanted(name, each, name not in direct) for name, each in book.variables.items()]
+    return [each for each in wanted if not (book.one_question and each.is_only_tested)]
+
+
+def _may_tell(state: State) -> bool:
+    has_rule = state.has_rule and not (state.doubt and not state.program.book.conditions)
+    return has_rule and bool(state.request.scenario.strip() or state.question_has_facts)

@@ -1,0 +1,1 @@
+"""Files and text as numbered units, and exact quotes from them."""

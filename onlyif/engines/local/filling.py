@@ -1,0 +1,58 @@
+"""The variables that the judge can safely fill from a person's words. The rest are left to be asked."""
+
+from collections.abc import Iterator, Sequence
+
+from onlyif.engines.local.models.deberta import load_deberta
+from onlyif.engines.protocol import Inquiry, Wanted
+from onlyif.english.figures import find_quantities
+from onlyif.english.units_of_measure import figures_like
+from onlyif.facts import Given
+from onlyif.prompts import judge as prompts
+
+SURE = 0.85
+BEARS = 0.3
+MOST_OPTIONS = 12
+
+
+def values_in(parts: Sequence[str], wanted: Sequence[Wanted], inquiry: Inquiry) -> dict[str, Given]:
+    """What may have been spoken of, and cannot be read, is unknown, so that it is not assumed."""
+    values = {}
+    for each in wanted:
+        is_assumed = each.variable.assume is not None
+        may_fill = each.was_asked or (bool(inquiry.question) and not each.is_only_tested)
+        if not (may_fill or is_assumed):
+            continue
+        found = [own for part in parts for own in _readings(part, each, wanted, inquiry)]
+        if may_fill and len(found) == 1 and found[0].value is not None:
+            values[each.name] = found[0]
+        elif found and is_assumed and not all(own.value == each.variable.assume for own in found):
+            values[each.name] = Given()
+    return values
+
+
+def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inquiry) -> Iterator[Given]:
+    name, variable, weigh = wanted.name.rpartition(".")[2], wanted.variable, load_deberta().weigh
+    told = f"{inquiry.in_reply_to} {text}".strip()
+    if variable.type in ("number", "date"):
+        figures = figures_like(text, variable, inquiry.today)
+        for words in figures:
+            rivals = [
+                each
+                for each in others
+                if each is not wanted and words in figures_like(text, each.variable, inquiry.today)
+            ]
+            chances = [weigh(told, prompts.is_value(each.name, words)).true for each in (wanted, *rivals)]
+            is_meant = wanted.was_asked or (chances[0] >= SURE and all(each < SURE for each in chances[1:]))
+            yield Given(value=words, because=words) if is_meant and len(figures) == 1 else Given()
+    elif variable.type == "choice" and len(variable.options) <= MOST_OPTIONS:
+        for option in variable.options:
+            if (chance := weigh(told, prompts.is_value(name, option)).true) >= BEARS:
+                yield Given(value=option, because=text) if chance >= SURE else Given()
+    elif variable.type == "boolean":
+        if (weighed := weigh(told, variable.question or name)).open <= 1 - BEARS:
+            is_sure = max(weighed.true, weighed.false) >= SURE
+            yield Given(value=weighed.true >= SURE, because=text) if is_sure else Given()
+    elif (
+        find_quantities(text) or weigh(told, variable.question or name).open <= 1 - BEARS or variable.options
+    ):
+        yield Given()

@@ -1,0 +1,55 @@
+"""The short passage that a rule is read from. It depends on the question alone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from onlyif.documents.units import Unit, word_count
+from onlyif.retrievers import ranker
+from onlyif.retrievers.chunks import make_chunks
+from onlyif.retrievers.expansion import select
+from onlyif.retrievers.lexical import BM25
+
+PASSAGE_WORDS = 260
+LONG_RULE_WORDS = 600
+RANKED = 60
+RANKED_WORDS = 170
+LEXICAL_WEIGHT = 2.0
+NEIGHBOUR_PULL = 0.3
+
+
+class Excerpt(NamedTuple):
+    units: list[Unit]
+    best: list[Unit]
+    """The paragraph, list or table nearest to the question."""
+    was_cut: bool
+
+    @property
+    def section(self) -> list[Unit]:
+        home = self.best[0]
+        return [
+            unit for unit in self.units if (unit.document, unit.headings) == (home.document, home.headings)
+        ]
+
+
+def excerpt_for(units: Sequence[Unit], question: str) -> Excerpt:
+    chunks = make_chunks(units)
+    lexical = BM25([chunk.text for chunk in chunks]).scores(question)
+    pool, scores = np.argsort(-lexical, kind="stable")[:RANKED], np.full(len(chunks), -20.0)
+    scores[pool] = ranker.relevance(question, [" ".join(chunks[n].text.split()[:RANKED_WORDS]) for n in pool])
+    scores += LEXICAL_WEIGHT * lexical / max(lexical.max(), 5)
+    # A rule runs on into the paragraphs beside it, which may share no word with the question.
+    joined = np.diff([chunk.section for chunk in chunks]) == 0
+    beside = np.maximum(
+        np.r_[-np.inf, np.where(joined, scores[:-1], -np.inf)],
+        np.r_[np.where(joined, scores[1:], -np.inf), -np.inf],
+    )
+    ranked = np.argsort(-scores - NEIGHBOUR_PULL * np.maximum(beside - scores, 0), kind="stable").tolist()
+    best = chunks[ranked[0]].units
+    if word_count(units) <= PASSAGE_WORDS:
+        return Excerpt(list(units), best, False)
+    chosen, was_cut = select(chunks, ranked, question, PASSAGE_WORDS)
+    if was_cut:
+        chosen, was_cut = select(chunks, ranked[:1], question, LONG_RULE_WORDS)
+    return Excerpt(chosen, best, was_cut)

@@ -1,0 +1,143 @@
+"""The rule for a question: from the passage's structure where that is plain, else from a model; or doubt."""
+
+from collections.abc import Callable, Sequence
+
+from onlyif.documents.quoting import Passage, locate, sentences_of
+from onlyif.documents.units import Unit, outline
+from onlyif.engines.amounts import add_amounts
+from onlyif.engines.local.doubt import is_sure
+from onlyif.engines.local.drafts import Clause, Draft, as_book
+from onlyif.engines.local.exclusions import narrowed, refusals
+from onlyif.engines.local.models.decoder import Prompt, load_decoder
+from onlyif.engines.local.models.defaults import WRITER
+from onlyif.engines.local.notation import Lines, Notation
+from onlyif.engines.local.passages import Excerpt, excerpt_for
+from onlyif.engines.local.rule_cache import kept
+from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
+from onlyif.engines.local.topics import topics_in
+from onlyif.engines.numbering import names_by_words
+from onlyif.engines.protocol import Doubt, Named, Topic, Written
+from onlyif.english.phrasing import affirmative
+from onlyif.english.questions import is_yes_no
+from onlyif.english.worked_examples import without_examples
+from onlyif.prompts import rule_writer as prompts
+from onlyif.rules.answers import Answer
+from onlyif.rules.book import OPPOSITE
+from onlyif.rules.logic import leaves, map_leaves, negate
+from onlyif.rules.syntax import Rule, RuleError
+
+MAX_TOKENS = 400
+LIKELY = "\nc1 \nc2 \nc3 \nc4 \nA no <= always\nA yes <= c1 and c2 and c3 and c4 or c1 or c2 or c3 or c4"
+
+NO_WRITER = (
+    "The document does not spell this rule out, and this model has no rule writer. "
+    "Use the model local (a download of 6.2 GB) or a chat model."
+)
+DOUBTFUL = (
+    "The local model could not read this rule with confidence. Reword the question, or use a chat model."
+)
+
+
+class LocalRuleWriter:
+    def __init__(self, model: Callable[[], str | None]) -> None:
+        self._model = model
+
+    def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Written:
+        model, excerpt = self._model(), excerpt_for(units := without_examples(list(units)), question)
+        drafts, is_sound = spelled_out(excerpt, question, only_plain=True)
+        if not (is_sound and drafts and not excerpt.was_cut):
+            # The evidence model's yes or no is little more than a guess, so it is never left to give one.
+            if not is_yes_no(question) and holds_only_facts(excerpt):
+                return Written(as_book(question, []), only_facts=True)
+            drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
+        if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False).drafts):
+            drafts, is_sound = rough, True
+        if (
+            is_sound
+            and drafts
+            and drafts[0].answer in OPPOSITE
+            and (drafts[0].rule or drafts[0].answer == "yes")
+        ):
+            drafts, is_sound = _with_exclusions(model, drafts[0], units, question)
+        if is_sound and not excerpt.was_cut:
+            add_amounts(book := as_book(question, drafts), units)
+            return Written(book)
+        if not model and is_look_up(excerpt, question):
+            return Written(as_book(question, []), only_facts=True)
+        return Written(
+            as_book(question, drafts), doubt=_doubt(drafts, excerpt, DOUBTFUL if model else NO_WRITER)
+        )
+
+    def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
+        return list(topics_in(without_examples(list(units)), self._model()))
+
+    def share_names(self, things: Sequence[Named]) -> list[str]:
+        return names_by_words(things)
+
+
+def _with_exclusions(
+    model: str | None, draft: Draft, units: Sequence[Unit], question: str
+) -> tuple[list[Draft], bool]:
+    if not (apart := refusals(draft, units, question)):
+        return [draft], True
+    found, is_sound = _written(model, apart, question) if model else ([], False)
+    if found and found[0].rule and found[0].answer in OPPOSITE:
+        return [narrowed(draft, found[0])], is_sound
+    return [draft], bool(model)
+
+
+def _doubt(drafts: Sequence[Draft], excerpt: Excerpt, reason: str) -> Doubt:
+    quoted = [clause.passage.unit for draft in drafts if draft.rule for clause in leaves(draft.rule)]
+    shown = [*excerpt.section, *quoted, *(draft.passage.unit for draft in drafts)]
+    passage = [
+        unit.quote()
+        for unit in excerpt.units
+        if unit in shown and (unit.kind != "heading" or len(shown) == 1)
+    ]
+    return Doubt(reason=reason, passage=passage)
+
+
+def prompt_for(model: str, passage: str, question: str) -> Prompt:
+    tuned = model == WRITER
+    instruction = prompts.WRITE_RULE + ("" if tuned else prompts.EXAMPLES)
+    return Prompt(instruction, prompts.passage(passage), prompts.question(question), tuned)
+
+
+def _written(model: str, units: Sequence[Unit], question: str) -> tuple[list[Draft], bool]:
+    passage = outline(units)
+    notation, prompt = Notation(passage, question), prompt_for(model, passage, question)
+    pieces = kept(
+        model, prompt, lambda: load_decoder(model).write(prompt, MAX_TOKENS, notation.allows, LIKELY)
+    )
+    try:
+        written = notation.read("".join(each.text for each in pieces))
+        drafts = _drafts(written, units)
+    except RuleError:
+        return [], False
+    return drafts, is_sure(pieces, written, drafts, question)
+
+
+def _drafts(written: Lines, units: Sequence[Unit]) -> list[Draft]:
+    def find(words: str, after: Passage | None) -> Passage:
+        """Words may stand twice. A rule is written in the document's order, so the next are meant."""
+        later = [unit for unit in units if unit.kind != "heading" and (not after or unit.id >= after.unit.id)]
+        if not (passage := locate(words, later) or locate(words, units)):
+            raise RuleError(f"{words} is in no one unit")
+        return passage
+
+    clauses, last = dict[str, Rule[Clause]](), None
+    for name, (quote, statement) in written.conditions.items():
+        text, negated = affirmative(statement)  # "Are you not a student?" has no clear yes
+        clause = Clause(text, last := find(quote, last))
+        clauses[name] = negate(clause) if negated else clause
+    drafts = []
+    for answer, logic in written.answers:
+        rule = None if logic is None else map_leaves(logic, clauses.__getitem__)
+        source = next(leaves(rule)).passage if rule else find(written.support or answer, None)
+        if answer in OPPOSITE:
+            lead_in = sentences_of([unit for unit in units if unit.id == source.unit.parent])
+            drafts.append(Draft(answer, rule, lead_in[-1] if rule and lead_in else source.whole_sentences()))
+        else:
+            place = find(answer, source)
+            drafts.append(Draft(answer, rule, place))
+    return drafts

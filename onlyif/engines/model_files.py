@@ -1,0 +1,159 @@
+"""Fetches model files, and keeps what is built from them in the user's cache."""
+
+import hashlib
+import json
+import os
+import re
+import sys
+import threading
+import tomllib
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from onlyif.errors import ModelError, NoSuchModel, OnlyIfError
+from onlyif.safe_write import replacing
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MODEL_FORMAT = 1
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ONLYIF_CACHE") or user_cache_path("onlyif"))
+
+
+def cpu_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, 8)
+
+
+def load_once(load: Callable[P, T]) -> Callable[P, T]:
+    """Like `functools.cache`, but threads that arrive together share one load."""
+    cached, lock = cache(load), threading.Lock()
+
+    @wraps(load)
+    def loaded(*args: P.args, **kwargs: P.kwargs) -> T:
+        with lock:
+            return cached(*args, **kwargs)  # type: ignore[arg-type]
+
+    return loaded
+
+
+def fetch(model: str, filename: str) -> Path:
+    """One file of a model that is a folder or a Hugging Face id."""
+    if Path(model).is_dir():
+        if not (path := Path(model, filename)).is_file():
+            raise NoSuchModel(f"The model folder {model} has no {filename}. Save the model again with it.")
+        return path
+
+    pin = _pins().get(model)
+    if pin is None:
+        return _download(model, filename, None)
+    if filename not in pin["sha256"]:
+        raise NoSuchModel(f"{model} has no {filename}.")
+    try:
+        path = _download(model, filename, pin["revision"])
+    except OnlyIfError:
+        path = _download(model, filename, None)  # a mirror may serve only the main branch
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != pin["sha256"][filename]:
+            raise ModelError(
+                f"{path} is not the file of {model} that onlyif was tested with. Delete it and run "
+                f"this again. "
+                f"If you use a mirror, it must serve revision {pin['revision']}."
+            )
+    return path
+
+
+@cache
+def _pins() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("pinned_models.toml").read_text(encoding="utf-8"))
+
+
+def _download(model: str, filename: str, revision: str | None) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+
+    try:
+        if isinstance(cached := try_to_load_from_cache(model, filename, revision=revision), str):
+            return Path(cached)
+        return Path(hf_hub_download(model, filename, revision=revision))
+    except (
+        errors.HFValidationError,
+        errors.RepositoryNotFoundError,
+        errors.RemoteEntryNotFoundError,
+    ) as error:
+        raise NoSuchModel(
+            f"Unknown model {model!r}: it is neither a folder nor a Hugging Face model with {filename}. "
+            "Check the name, for example local:google/flan-t5-large."
+        ) from error
+    except Exception as error:  # the hub's client lets its transport's errors through
+        raise ModelError(
+            f"Could not download {filename} of {model} ({type(error).__name__}). Check the model's name, "
+            "the connection to huggingface.co and the free disk space, then run it again."
+        ) from error
+
+
+def weight_files(model: str) -> list[Path]:
+    """A model's weights, whether in one file or several."""
+    try:
+        return [fetch(model, "model.safetensors")]
+    except OnlyIfError as whole:  # a mirror may not tell a missing file from a failed download
+        try:
+            index = json.loads(fetch(model, "model.safetensors.index.json").read_text(encoding="utf-8"))
+        except OnlyIfError:
+            raise whole from None
+    return [fetch(model, name) for name in sorted(set(index["weight_map"].values()))]
+
+
+def identity(model: str) -> str:
+    """A name that changes when a model's folder does."""
+    if not Path(model).is_dir():
+        return model
+    changed = max((file.stat().st_mtime_ns for file in Path(model).iterdir()), default=0)
+    return f"{Path(model).resolve().name}-{changed}"
+
+
+def prepared(model: str, build: Callable[[str, Path], None], size: str = "") -> Path:
+    """The cache folder that `build` fills for a model: whole or absent, and built once."""
+    name = identity(model)
+    folder = cache_folder() / "models" / f"{re.sub(r'[^A-Za-z0-9.-]+', '--', name)}.v{MODEL_FORMAT}"
+    if folder.is_dir():
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                download = f", a download of {size}" if size else ""
+                print(f"Preparing {model}{download} (first use only)...", file=sys.stderr)
+                with replacing(folder, is_locked=True) as draft:
+                    draft.mkdir()
+                    build(model, draft)
+    except OSError as error:
+        raise ModelError(
+            f"Could not save {model} in {folder.parent}: {error.strerror or error}. "
+            "Free some space, or set ONLYIF_CACHE to a folder you can write to."
+        ) from error
+    return folder
+
+
+def damaged(folder: Path) -> ModelError:
+    return ModelError(f"The cached model in {folder} is damaged. Delete that folder and run it again.")
+
+
+def onnx_session(path: Path) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # in case the caller's program imported it first
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = cpu_count()
+    # Threads left spinning after a run would take the cores that another model needs next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,1 @@
+"""Everything that reads figures, dates or grammar from words."""

@@ -1,0 +1,1 @@
+"""The documents in other people's programs: a tool, a retriever, a chat graph and an MCP server."""

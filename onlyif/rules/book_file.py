@@ -1,0 +1,181 @@
+"""A book's YAML: read with the line of every key, and written."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from onlyif.documents.decoding import decode
+from onlyif.errors import InputError
+from onlyif.rules import ceilings
+from onlyif.rules.book import Book, Mistake, Where
+
+RULE_HEADER = """\
+# An onlyif rule, for review. Correct each `text`, `question` and `rule`.
+# A `quote` must stay in the document's own words.
+# A rule uses and, or, not, brackets and at_least(2, c1, c2, c3).
+"""
+BOOK_HEADER = """\
+# An onlyif rulebook, for review. Read the examples first: each is a person on one of a rule's boundaries.
+# A `quote` must stay in the document's own words. After an edit, run `onlyif check`.
+# Where a condition has `when`, keep it in step with its `text`.
+"""
+MOST_KEYS = 500_000
+_FIRST = (
+    "type",
+    "of",
+    "text",
+    "rule",
+    "when",
+    "then",
+    "formula",
+    "unit",
+    "cases",
+    "table",
+    "hedge",
+    "question",
+)
+_EXPRESSIONS = ("rule", "formula", "when", "then")
+_WORKED_OUT = ("conditions", "values", "decisions")
+_CAUSES = {
+    "missing": "it is missing. Add it",
+    "extra_forbidden": "there is no such key. Check its spelling and indentation, and inside { } put text "
+    "that holds a comma in quotation marks",
+    "string_type": "it must be text. Put it in quotation marks",
+    "model_type": "it must be a set of keys such as `text` and `quote`. Check the indentation",
+    "dict_type": "it must be a set of names, each with a colon. Check the indentation",
+    "list_type": "it must be a list. Open each entry with a dash, or write [a, b]",
+    "bool_parsing": "write true or false",
+    "date_from_datetime_parsing": "write a date as 2024-03-31",
+}
+_MOVED = {"variable", "test"}
+
+
+def as_yaml(book: Book) -> str:
+    def dumped(data: dict[str, Any], **style: Any) -> str:
+        return str(yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1000, **style))
+
+    data = book.model_dump(exclude_defaults=True)
+    examples = data.pop("examples", None)
+    for name in ("variables", "conditions", "values"):
+        if name in data:
+            data[name] = {key: _ordered(each) for key, each in data[name].items()}
+    for decision in data["decisions"].values():
+        decision["answers"] = [_ordered(each) for each in decision["answers"]]
+    text = dumped({"format": 3} | data)
+    if examples:
+        text += dumped({"examples": examples}, default_flow_style=None)  # each person's facts on one line
+    spaced = re.sub(r"(?m)^(?=(?:variables|conditions|values|decisions|examples):)", "\n", text)
+    return (RULE_HEADER if book.one_question else BOOK_HEADER) + spaced
+
+
+def _ordered(entry: dict[str, Any]) -> dict[str, Any]:
+    if "cases" in entry:
+        entry["cases"] = [_ordered(each) for each in entry["cases"]]
+    return {key: entry[key] for key in (*_FIRST, *entry) if key in entry}
+
+
+class Lines:
+    """Words a mistake with its file and line, where those are known."""
+
+    def __init__(self, name: str = "rule") -> None:
+        self._name, self.numbers = name, dict[Where, int]()
+
+    def of(self, where: Where) -> int | None:
+        found = (self.numbers[where[:end]] for end in range(len(where), 0, -1) if where[:end] in self.numbers)
+        return next(found, 1 if self.numbers else None)
+
+    def message(self, where: Where, cause: str) -> str:
+        keys = ".".join(step[:80] for step in where if isinstance(step, str) and "[" not in step)
+        line = f", line {number}" if (number := self.of(where)) else ""
+        return f"{self._name}{line}: {keys}{': ' if keys else ''}{cause}."
+
+    def error(self, problem: Mistake | ValidationError) -> InputError:
+        if isinstance(problem, Mistake):
+            return InputError(self.message(problem.where, str(problem)))
+        # A misspelt key is also a missing one, and the spelling is the cause.
+        first = min(problem.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raised, where = first.get("ctx", {}).get("error"), first["loc"]
+        if isinstance(raised, Mistake):
+            return self.error(raised)
+        cause = str(raised) if isinstance(raised, ValueError) else _CAUSES.get(first["type"])
+        if first["type"] == "extra_forbidden" and where[0] == "conditions" and where[-1] in _MOVED:
+            cause = "format 3 has `when` in place of `variable` and `test`. Write it as `when: age >= 18`"
+        return InputError(self.message(where, cause or f"{first['msg']}. Correct it"))
+
+
+def read_book_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(ceilings.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            f"The rule file {path} cannot be opened ({error.strerror}). Check the path."
+        ) from error
+    if len(data) > ceilings.FILE_BYTES:
+        raise InputError(f"{path} is too large for a rule file. Keep it under {ceilings.FILE_BYTES:,} bytes.")
+    return decode(data, str(path))
+
+
+def parse_yaml(text: str, name: str) -> tuple[Any, Lines]:
+    """Every scalar is kept as text, so that `yes` and `10.50` stay as they were written."""
+    lines = Lines(name)
+    try:
+        return _Tree(text, lines).data, lines
+    except Mistake as mistake:
+        raise lines.error(mistake) from None
+    except yaml.MarkedYAMLError as error:
+        unclosed = error.context and re.search("quoted|flow|simple key", error.context)
+        mark = error.context_mark if unclosed else error.problem_mark
+        raise InputError(
+            f"{name}, line {mark.line + 1 if mark else 1}: {error.problem}. Check the indentation, "
+            "and put text that holds a colon in quotation marks."
+        ) from None
+    except yaml.YAMLError:
+        raise InputError(f"{name} is not YAML. Pass a file that `onlyif rules` wrote.") from None
+
+
+class _Tree:
+    """Built from the parser's events, so that a file past a limit is refused before the rest is read."""
+
+    def __init__(self, text: str, lines: Lines) -> None:
+        self._text, self._lines = re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text), lines
+        self._events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        roots: Iterator[Any] = (each for each in self._events if isinstance(each, yaml.NodeEvent))
+        self.data = self._value(root, ()) if (root := next(roots, None)) else None
+        if (second := next(roots, None)) and getattr(second, "value", True):
+            lines.numbers["---",] = second.start_mark.line + 1
+            raise Mistake("a second document starts here. Keep one book in a file", "---")
+
+    def _value(self, event: Any, where: Where) -> Any:
+        if isinstance(event, yaml.AliasEvent) or len(where) > ceilings.FILE_NESTING:
+            cause = "aliases and deep nesting are not read. Write the value out, or share it under `options`"
+            raise Mistake(cause, *where)
+        if len(self._lines.numbers) > MOST_KEYS:
+            raise Mistake(f"the book has more than {MOST_KEYS:,} keys and entries. Split it", *where)
+        if isinstance(event, yaml.ScalarEvent):
+            is_null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
+            return None if is_null else event.value
+        is_list, entries = isinstance(event, yaml.SequenceStartEvent), dict[str | int, Any]()
+        while not isinstance(opening := next(self._events), yaml.CollectionEndEvent):
+            assert opening.start_mark
+            key = len(entries) if is_list else getattr(opening, "value", "?")
+            self._lines.numbers[*where, key] = opening.start_mark.line + 1
+            if not (is_list or isinstance(opening, yaml.ScalarEvent)):
+                raise Mistake("a key must be a plain name. Put the text in quotation marks", *where, key)
+            if key in entries:
+                raise Mistake("it is given twice. Rename or delete one", *where, key)
+            entries[key] = self._value(opening if is_list else next(self._events), (*where, key))
+        is_expression = len(where) > 2 and where[0] in _WORKED_OUT and where[-1] in _EXPRESSIONS
+        if is_expression and event.flow_style:
+            return self._as_written(event.start_mark, opening.end_mark)
+        return list(entries.values()) if is_list else entries
+
+    def _as_written(self, start: Any, end: Any) -> str:
+        """`formula: {"a": 1}` is an expression, though YAML takes it for its own."""
+        lines = self._text[start.line : end.line + 1]
+        lines[-1] = lines[-1][: end.column]
+        return " ".join(lines)[start.column :]

@@ -1,0 +1,210 @@
+"""A book and a person in, an outcome out: their values are read, and the evaluator does the rest."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from onlyif.english.names import as_name
+from onlyif.english.values import NoValue, as_words, read_value, says_nothing, wanted
+from onlyif.errors import InputError
+from onlyif.facts import Fact, Given, Person, Sorted, findings_from, sort_facts
+from onlyif.lru_cache import LruCache
+from onlyif.rules import ceilings
+from onlyif.rules.answers import Condition, Outcome
+from onlyif.rules.book import Book, BookVariable
+from onlyif.rules.deciding import decide
+from onlyif.rules.dependencies import reached_from
+from onlyif.rules.evaluator import Program
+from onlyif.rules.given import Facts, Span, in_unit
+from onlyif.rules.premises import consistent
+from onlyif.rules.standings import PATH, conditions_of, variable_at, verdicts_of
+
+_programs: LruCache[str, Program] = LruCache(64)
+
+
+def program_for(book: Book) -> Program:
+    return _programs.get(book.model_dump_json(), lambda: Program(book.model_copy(deep=True)))
+
+
+def solve(
+    program: Program,
+    person: Person,
+    today: date,
+    passed: Collection[str] = (),
+    *,
+    explains: bool = True,
+    assumes: bool = True,
+) -> Outcome:
+    reader = _Reader(program, today)
+    facts = reader.facts_of(person)
+    outcome = decide(program, facts, passed, explains=explains, assumes=assumes)
+    outcome.by_today |= reader.by_today or any(each.by_today for each in person.findings.values())
+    if reader.rough:
+        lacking = {name for each in outcome.answers for name in each.missing}
+        lacking |= {each.variable or "" for each in outcome.conditions if each.verdict == "not_mentioned"}
+        outcome.warnings[:0] = [
+            f'The fact "{said}" does not settle all that turns on it for certain, so the rest is unknown. '
+            f"Give {wanted(variable)}, or one in the unit of the limit."
+            for path, (said, variable, is_unread) in reader.rough.items()
+            if is_unread or path in lacking
+        ]
+    return outcome
+
+
+def solve_by_code(
+    program: Program,
+    facts: Mapping[str, Fact],
+    today: date,
+    names: Collection[str] = (),
+    *,
+    explains: bool = False,
+) -> tuple[Person, Outcome] | None:
+    """None where a model has to read some of the facts."""
+    found = sorted_for(program, facts, today, names)
+    if found.free:
+        return None
+    findings, conflicts = findings_from(found.claims, program)
+    person = Person.model_construct(values=found.values, findings=findings, joint_facts=[])
+    outcome = solve(program, person, today, explains=explains)
+    outcome.warnings[:0] = conflicts
+    return person, outcome
+
+
+def judged(program: Program, person: Person, today: date) -> list[Condition]:
+    """The conditions as these facts alone leave them, whatever the answer comes to."""
+    run, _ = consistent(program, _Reader(program, today).facts_of(person), assumes=False)
+    return conditions_of(run, verdicts_of(run))
+
+
+def is_readable(program: Program, path: str, given: Given, today: date) -> bool:
+    reader, variable = _Reader(program, today), variable_at(program.book.variables, path)
+    with suppress(InputError):
+        units = [None, *program.other_units.get(path, ())]
+        return bool(variable) and any(
+            variable and reader.read(path, variable, given, each) is not None for each in units
+        )
+    return False
+
+
+def sorted_for(
+    program: Program, facts: Mapping[str, Fact], today: date, names: Collection[str] = ()
+) -> Sorted:
+    """Raises `InputError` for a fact that a rulebook cannot take. `names` are those of the whole book."""
+    book, found = program.book, sort_facts(program, facts, names)
+    for name, second in found.seconds.items():
+        first = found.values[name]
+        own = [
+            _Reader(program, today).facts_of(Person(values={name: each})).values for each in (first, second)
+        ]
+        if own[0] != own[1] and not (says_nothing(first.value) or says_nothing(second.value)):
+            raise InputError(f"Two facts give {name}: {first.because}, and {second.because}. Keep one.")
+        found.values[name] = second if says_nothing(first.value) else first
+    for key, value in () if book.one_question else found.free.items():
+        if PATH.fullmatch(key) or not isinstance(value, bool):
+            known = ", ".join([*book.variables, *book.conditions])
+            raise InputError(f"The rulebook has no variable or condition {key}. This decision has: {known}.")
+    found.free = {key: value for key, value in found.free.items() if value is not None}
+    return found
+
+
+class _Reader:
+    def __init__(self, program: Program, today: date) -> None:
+        self._program, self._today = program, today
+        self.by_today = False
+        self.rough: dict[str, tuple[str, BookVariable, bool]] = {}
+        """What was not read as one exact value, and whether it was not read at all."""
+
+    def facts_of(self, person: Person) -> Facts:
+        book, facts = self._program.book, Facts(self._today, joint=[each.rule for each in person.joint_facts])
+        for name, given in _with_items(person.values).items():
+            if variable := book.variables.get(name):
+                facts.values[name] = self.read(name, variable, given)
+                facts.because |= {name: given.because} if given.because else {}
+                for unit in self._program.other_units.get(name, ()):
+                    facts.values[in_unit(name, unit)] = self.read(name, variable, given, unit)
+        for name, finding in person.findings.items():
+            if name in book.conditions and finding.verdict != "not_mentioned":
+                facts.verdicts[name], facts.because[name] = (
+                    finding.verdict == "satisfied",
+                    finding.because or "",
+                )
+            elif name in book.conditions and finding.is_unclear:
+                facts.values = dict.fromkeys(reached_from(book, [name])) | facts.values
+        return facts
+
+    def read(self, path: str, variable: BookVariable, given: Given, unit: str | None = None) -> Any:
+        if given.value is None:
+            return None
+        try:
+            if variable.type == "list":
+                return self._items(path, variable, given.value)
+            read = read_value(
+                path.rpartition(".")[2],
+                variable,
+                given.value,
+                self._today,
+                bare_unit=given.unit,
+                into=unit,
+                equivalents=self._program.book.equivalents,
+            )
+        except NoValue:
+            key = path if "[" in path else re.split(r"[:?]| (?:Yes|No)$", given.because)[0] or path
+            words = "yes or no" if isinstance(given.value, bool) else repr(as_words(given.value)[:50])
+            raise InputError(f"{key} must be {wanted(variable)}, not {words}.") from None
+        self.by_today |= read.by_today
+        if (read.value is None and not says_nothing(given.value)) or type(read.value) is Span:
+            said = given.because or f"{path}: {as_words(given.value)}"
+            self.rough.setdefault(path, (said, variable, read.value is None and unit is None))
+        return read.value
+
+    def _items(self, path: str, variable: BookVariable, given: Any) -> list[dict[str, Any]] | None:
+        if says_nothing(given):
+            return None
+        items = _as_list(given)
+        if not isinstance(items, list) or not all(isinstance(each, dict | None) for each in items):
+            raise NoValue
+        if len(items) > ceilings.LIST_ITEMS:
+            raise InputError(f"{path} has more than {ceilings.LIST_ITEMS:,} items. Split it.")
+        read: list[dict[str, Any]] = []
+        for n, item in enumerate(items):
+            read.append(dict.fromkeys(variable.fields) if item is None else {})
+            for key, value in (item or {}).items():
+                if (name := as_name(str(key))) not in variable.fields or name in read[n]:
+                    known = ", ".join(variable.fields)
+                    raise InputError(
+                        f"{path}[{n}] has no field {key}, or has it twice. Its fields are: {known}."
+                    )
+                read[n][name] = self.read(f"{path}[{n}].{name}", variable.fields[name], Given(value=value))
+        return read
+
+
+def _as_list(given: Any) -> Any:
+    """A command line or a cell gives a list as JSON."""
+    if isinstance(given, str):
+        with suppress(ValueError, RecursionError):
+            return json.loads(given)
+    return given
+
+
+def _with_items(values: Mapping[str, Given]) -> Mapping[str, Given]:
+    """With each `trips[1].miles` put into its list."""
+    if not (paths := [each for each in values if "[" in each]):
+        return values
+    whole = {name: each.model_copy(deep=True) for name, each in values.items() if "[" not in name}
+    for path in sorted(paths, key=lambda each: each.count("[")):
+        name, *steps = re.split(r"\[|\]\.", path)
+        root = whole.setdefault(name, Given(because=name))
+        holder = top = {name: root.value}
+        for place, field in zip(map(int, steps[::2]), steps[1::2], strict=True):
+            items = holder[name] = _as_list(holder.get(name)) or []
+            if not isinstance(items, list) or not all(isinstance(each, dict | None) for each in items):
+                raise InputError(f"{path} is given, but {name} is no list of items. Keep one.")
+            items += ({} for _ in range(place + 1 - len(items)))
+            items[place] = {as_name(str(key)): each for key, each in (items[place] or {}).items()}
+            holder, name = items[place], field
+        holder[name] = values[path].value
+        root.value = next(iter(top.values()))
+    return whole

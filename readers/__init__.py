@@ -1,1 +1,0 @@
-"""File formats to numbered units."""

@@ -1,1 +1,0 @@
-"""What goes into a graph, what it keeps between nodes, and what comes out."""
