@@ -54,6 +54,6 @@ def as_node(stage: Stage, options: GraphOptions) -> Runnable[Any, Json]:
 
 class _Node(RunnableLambda[Any, Json]):
     @property
-    def deps(self) -> list[Runnable[Any, Any]]:  # type: ignore[override]
+    def deps(self) -> list[Runnable[Any, Any]]:
         """None, which LangChain would find out by parsing the source, at each start."""
         return []

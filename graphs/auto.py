@@ -1,6 +1,5 @@
 """Both methods as subgraphs: conditions where the text sets a rule, and evidence where it does not."""
 
-from collections.abc import Hashable
 from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
@@ -40,7 +39,7 @@ def auto_graph(options: GraphOptions) -> Graph:
         "conditions_graph", with_its_events(conditions, "conditions_graph"), input_schema=StoredState
     )
     graph.add_node("evidence_graph", with_its_events(evidence, "evidence_graph"), input_schema=StoredState)
-    next_ones: list[Hashable] = [
+    next_ones = [
         "solve",
         "evidence_graph",
         "report",

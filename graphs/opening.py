@@ -1,6 +1,6 @@
 """The stages around every method: read, retrieve if the documents are long, and at the end report."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import get_args, get_type_hints
 
 from langgraph.graph import END, START, StateGraph
@@ -28,7 +28,7 @@ def new_graph(options: GraphOptions, first_stage: Router, *, restates: bool = Fa
     graph.add_node("retrieve", as_node(retrieve, options))
     graph.add_node("report", as_node(report, options))
     graph.add_edge(START, "read")
-    firsts: list[Hashable] = ["retrieve", *get_args(get_type_hints(first_stage)["return"])]
+    firsts: list[str] = ["retrieve", *get_args(get_type_hints(first_stage)["return"])]
 
     def long_or_short(state: State) -> str:
         return "retrieve" if is_long(state, options) else first_stage(state)

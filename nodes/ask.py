@@ -52,7 +52,7 @@ def ask(state: State, options: GraphOptions) -> Update:
         "findings": {condition.id: Finding.of(holds, words)} if condition and holds is not None else {},
         "asked": [*state.asked, condition.id if condition else ""],
         "reply": LastReply(
-            condition=condition and condition.id, holds=holds, words=rest, known=outcome.verdicts
+            condition=condition.id if condition else None, holds=holds, words=rest, known=outcome.verdicts
         ),
     }
 

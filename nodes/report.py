@@ -76,7 +76,8 @@ def report(state: State, options: GraphOptions) -> Update:
 
 
 def _add_metadata(result: Result, metadata: Sequence[Json]) -> None:
-    quotes = [*result.evidence, *(each.quote for each in (*result.answers, *result.ruled_out, *result.steps))]
+    quotes = [*result.evidence, *(each.quote for each in (*result.answers, *result.ruled_out))]
+    quotes += [each.quote for each in result.steps]
     quotes += [quote for each in result.conditions for quote in (each.quote, *each.definitions)]
     quotes += [line.found for _, line in result.book.lines()] if result.book else []
     for quote in quotes:

@@ -53,7 +53,7 @@ def example(pair: Pair, tokenizer: Tokenizer) -> Example:
 
 
 class Judge:
-    """DeBERTa as engines/local/models/deberta_conversion.py builds it: no adapter acts on the distances."""
+    """DeBERTa as onlyif's deberta_conversion.py builds it: no adapter acts on the distances."""
 
     def __init__(self) -> None:
         self.config = json.loads(fetch(JUDGE, "config.json").read_text(encoding="utf-8"))

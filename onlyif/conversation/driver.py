@@ -48,7 +48,7 @@ class Driver:
         """Answers what has been heard. `source` is the graph's input that every question shares."""
         digest = hashlib.sha256(json.dumps(source, sort_keys=True, default=str).encode()).hexdigest()[:16]
         memory.run, memory.source = memory.run if memory.source in ("", digest) else None, digest
-        replies = memory.talk.replies
+        replies = list(memory.talk.replies)
         if memory.talk.question and memory.run is None:
             given = memory.talk.request(self._engine()) | source
             memory.keep(self._asking.invoke(given, config, output_keys=self._kept))

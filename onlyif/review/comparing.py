@@ -113,7 +113,7 @@ class Impact:
         before, after = (
             decided(
                 program,
-                {as_name(key): value for key, value in facts.items() if as_name(key) in program.book.names},
+                {key: value for key, value in facts.items() if as_name(key) in program.book.names},
                 today,
             )
             for program in self._programs

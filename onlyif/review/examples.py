@@ -9,6 +9,7 @@ from typing import Any
 
 from onlyif.documents.quoting import plain
 from onlyif.engines.adoption import unplaced
+from onlyif.english.names import as_name
 from onlyif.english.values import as_words
 from onlyif.errors import InputError
 from onlyif.facts import as_fact
@@ -31,7 +32,9 @@ def decided(program: Program, facts: Mapping[str, Any], today: date | None = Non
         given = {key: as_fact(value) for key, value in facts.items()}
     except ValueError as error:
         raise InputError(f"A fact cannot be used: {error}.") from None
-    solved = solve_by_code(program, given, today or date.today(), {key.partition("[")[0] for key in given})
+    solved = solve_by_code(
+        program, given, today or date.today(), {as_name(key).partition("[")[0] for key in given}
+    )
     if solved is None:
         raise InputError("A fact is not keyed by a variable or a condition. Use their names.")
     return solved[1]

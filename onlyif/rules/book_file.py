@@ -65,7 +65,8 @@ def as_yaml(book: Book) -> str:
             data[name] = {key: _ordered(each) for key, each in data[name].items()}
     for decision in data["decisions"].values():
         decision["answers"] = [_ordered(each) for each in decision["answers"]]
-    text = dumped({"format": 3} | data)
+    first = ("one_question", "sources", "decisions") if book.one_question else ()
+    text = dumped({"format": 3} | {key: data[key] for key in (*first, *data) if key in data})
     if examples:
         text += dumped({"examples": examples}, default_flow_style=None)  # each person's facts on one line
     spaced = re.sub(r"(?m)^(?=(?:variables|conditions|values|decisions|examples):)", "\n", text)

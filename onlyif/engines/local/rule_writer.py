@@ -11,7 +11,6 @@ from onlyif.engines.local.exclusions import narrowed, refusals
 from onlyif.engines.local.models.decoder import Prompt, load_decoder
 from onlyif.engines.local.models.defaults import WRITER
 from onlyif.engines.local.notation import Lines, Notation
-from onlyif.engines.local.passages import Excerpt, excerpt_for
 from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
 from onlyif.engines.local.topics import topics_in
@@ -21,6 +20,7 @@ from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import is_yes_no
 from onlyif.english.worked_examples import without_examples
 from onlyif.prompts import rule_writer as prompts
+from onlyif.retrievers.excerpts import Excerpt, excerpt_for
 from onlyif.rules.answers import Answer
 from onlyif.rules.book import OPPOSITE
 from onlyif.rules.logic import leaves, map_leaves, negate

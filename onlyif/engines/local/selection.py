@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from onlyif.documents.quoting import Passage, sentences_of
 from onlyif.documents.units import Unit
-from onlyif.engines.local.pairing import best_pair, name_of
 from onlyif.retrievers import ranker
 from onlyif.retrievers.lexical import BM25, terms
+from onlyif.retrievers.pairing import best_pair, name_of
 
 RANKED = 60
 EVIDENCE_WORDS = 170

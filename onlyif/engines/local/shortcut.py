@@ -8,12 +8,12 @@ from onlyif.documents.quoting import sentences_of
 from onlyif.documents.units import Unit, outline
 from onlyif.engines.local.drafts import Draft
 from onlyif.engines.local.models.deberta import load_deberta
-from onlyif.engines.local.passages import Excerpt
 from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tiers, provisions_in, table_tiers
 from onlyif.english.figures import find_quantities
 from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import asking_sentence, is_yes_no, wanted_kinds
 from onlyif.prompts import judge as prompts
+from onlyif.retrievers.excerpts import Excerpt
 from onlyif.retrievers.lexical import meaning
 from onlyif.retrievers.references import numbers_cited, referred_headings
 from onlyif.rules.logic import join, negate
