@@ -18,7 +18,7 @@ from onlyif.documents.files import read_file
 from onlyif.documents.pdf_layout import Line, Word, layout_blocks
 from onlyif.documents.text import read_text
 
-POLICY = Path(__file__).parent / "policy"
+POLICY = Path(__file__).parents[1] / "policy"
 CLEAN = (
     "# Café pass\n\nYou can get the members' pass if you meet all of these conditions:\n\n- "
     "you earn under £900\n- you live in the town or within a short walk of its edge\n"
@@ -281,7 +281,7 @@ def test_a_file_name_in_a_str_is_an_error(name):
 
 @pytest.mark.parametrize("name", ["policy.docx", "libreoffice.pdf", "chromium.pdf", "policy.html"])
 def test_a_damaged_file_is_read_or_refused_by_name(name, tmp_path):
-    rng, whole = random.Random(0), (Path(__file__).parent / "policy" / name).read_bytes()
+    rng, whole = random.Random(0), (Path(__file__).parents[1] / "policy" / name).read_bytes()
     for _ in range(40):
         (tmp_path / name).write_bytes(
             damaged_inside(whole, rng)

@@ -15,7 +15,7 @@ import pytest
 from langgraph_sdk import get_sync_client
 from policies import CAN_I, GRANT
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 OFFLINE = {
     "LANGGRAPH_CLI_NO_ANALYTICS": "1",
     "LANGGRAPH_NO_VERSION_CHECK": "true",

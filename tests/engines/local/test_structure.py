@@ -51,7 +51,7 @@ def test_plain_structure_needs_no_writer(document, question, answers, model, no_
 
 
 def test_the_readmes_policy_needs_no_writer(no_writer):
-    policy = Path(__file__).parents[1] / "examples" / "home-office-policy.md"
+    policy = Path(__file__).parents[3] / "examples" / "home-office-policy.md"
     assert len(onlyif.ask(policy, "Can I claim the equipment allowance?").conditions) == 5
     assert len(onlyif.ask(policy, "How much is the broadband payment?").answers) == 3
 

@@ -10,7 +10,7 @@ from onlyif.evaluation.cases import Case, score_case
 
 RULES = ["NAMES"]
 LINES = (
-    (Path(__file__).parents[1] / "benchmarks" / "rule_cases.jsonl").read_text(encoding="utf-8").splitlines()
+    (Path(__file__).parents[3] / "benchmarks" / "rule_cases.jsonl").read_text(encoding="utf-8").splitlines()
 )
 CASES = [case for case in map(json.loads, LINES) if case["id"].rpartition("-")[0] in RULES]
 

@@ -158,7 +158,7 @@ def test_the_help_desk_example():
         asked = {"question": "How much is the broadband payment?", "facts": facts}
         return AIMessage("", tool_calls=[{"id": str(number), "name": "ask_rules", "args": asked}])
 
-    example = runpy.run_path(str(Path(__file__).parent.parent / "examples" / "help_desk.py"))
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "help_desk.py"))
     desk = example["help_desk"](
         Talker(
             responses=[calls(1), AIMessage("How many days?"), calls(2, days_at_home=4), AIMessage("Done.")]

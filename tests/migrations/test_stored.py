@@ -12,7 +12,7 @@ from scripted import SILENT, Scripted, says
 
 import onlyif
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 
 
 def test_a_result():

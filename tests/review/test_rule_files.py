@@ -43,7 +43,7 @@ def essence(result):
         (GRANT.replace("own your home", "**own** your\n  [home](x)").replace("\n", "\r\n"), CAN_I),
         (FEES.replace("£4", "£2"), "How much is the fee?"),
         ("Rooms are for hire if you are a member. You can park if you are a member.", "Can I park?"),
-        (Path(__file__).parent / "policy" / "policy.docx", "Can I get the allowance?"),
+        (Path(__file__).parents[1] / "policy" / "policy.docx", "Can I get the allowance?"),
     ],
 )
 def test_an_unedited_file_gives_the_same_result(document, question, tmp_path):
