@@ -1,5 +1,5 @@
 # The rulebook of home-office-policy.md, with its names shortened and one variable shared between decisions.
-format: 2
+format: 3
 sources:
   examples/home-office-policy.md: 99ffd297b6ae0be9
 
@@ -11,6 +11,7 @@ variables:
   service:
     type: number
     unit: months
+    since: true
     question: How long have you worked here?
 
 conditions:
@@ -19,13 +20,12 @@ conditions:
     quote: you are a permanent employee
   home_2_days:
     text: You work from home at least 2 days a week.
-    variable: days_at_home
-    test: at least 2
+    when: days_at_home >= 2
     quote: you work from home at least 2 days a week
   served_6_months:
     text: You have worked here for at least 6 months.
-    variable: service
-    test: at least 6 months
+    when: service >= 6
+    limit: at least 6 months
     quote: you have worked here for at least 6 months
   early_claim:
     text: Your manager has approved an early claim.
@@ -35,18 +35,15 @@ conditions:
     quote: you have received it before
   home_rarely:
     text: You work from home at most 1 day a week.
-    variable: days_at_home
-    test: 1 or fewer
+    when: days_at_home <= 1
     quote: 1 or fewer
   home_sometimes:
     text: You work from home 2 to 3 days a week.
-    variable: days_at_home
-    test: 2 to 3
+    when: 2 <= days_at_home <= 3
     quote: 2 to 3
   home_mostly:
     text: You work from home at least 4 days a week.
-    variable: days_at_home
-    test: 4 or more
+    when: days_at_home >= 4
     quote: 4 or more
 
 decisions:
