@@ -16,5 +16,9 @@ def listed(lead_in: str, entries: list[str]) -> str:
     return f"{lead_in.rstrip(':')}: {'; '.join(entries)}"
 
 
-def is_value(name: str, value: str) -> str:
-    return f"the {name.rpartition('.')[2]} is {value}".replace("_", " ")
+def is_value(name: str, question: str, value: str) -> list[str]:
+    """Both must hold. By its name alone, anyone's weight passes for the bag's."""
+    return [
+        f"the {name.rpartition('.')[2]} is {value}".replace("_", " "),
+        f"{question} {value}".replace("_", " "),
+    ]

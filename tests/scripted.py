@@ -19,6 +19,7 @@ STAGES = {
     "interpret": conditions.INTERPRET,
     "list_decisions": rulebook.LIST_DECISIONS,
     "names": rulebook.SHARE_NAMES,
+    "same_question": rulebook.SAME_QUESTION,
     "e_step": evidence.E_STEP,
     "g_step": evidence.G_STEP,
     **evidence.BASELINES,

@@ -41,12 +41,12 @@ def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inqu
                 for each in others
                 if each is not wanted and words in figures_like(text, each.variable, inquiry.today)
             ]
-            chances = [weigh(told, prompts.is_value(each.name, words)).true for each in (wanted, *rivals)]
+            chances = [_chance(told, each, words) for each in (wanted, *rivals)]
             is_meant = wanted.was_asked or (chances[0] >= SURE and all(each < SURE for each in chances[1:]))
             yield Given(value=words, because=words) if is_meant and len(figures) == 1 else Given()
     elif variable.type == "choice" and len(variable.options) <= MOST_OPTIONS:
         for option in variable.options:
-            if (chance := weigh(told, prompts.is_value(name, option)).true) >= BEARS:
+            if (chance := _chance(told, wanted, option)) >= BEARS:
                 yield Given(value=option, because=text) if chance >= SURE else Given()
     elif variable.type == "boolean":
         if (weighed := weigh(told, variable.question or name)).open <= 1 - BEARS:
@@ -56,3 +56,8 @@ def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inqu
         find_quantities(text) or weigh(told, variable.question or name).open <= 1 - BEARS or variable.options
     ):
         yield Given()
+
+
+def _chance(text: str, wanted: Wanted, value: str) -> float:
+    claims = prompts.is_value(wanted.name, wanted.variable.question or "", value)
+    return min(load_deberta().weigh(text, each).true for each in claims)

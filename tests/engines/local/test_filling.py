@@ -1,0 +1,26 @@
+"""The local engine fills the variables that it safely can, and leaves the rest to be asked."""
+
+import pytest
+from trips import TRIPS, trips_book
+
+import onlyif
+
+
+@pytest.mark.parametrize(
+    ("decision", "scenario", "value", "missing"),
+    [
+        ("leave", "I am a manager.", "30", []),
+        ("leave", "My grade is staff, and my start date was 3 May 2001.", "28", []),
+        ("leave", "My sister is a manager.", None, ["grade", "start_date"]),
+        ("leave", "I am a manager. I carried over 3 days.", "33", []),
+        ("leave", "I am a manager. I carried over 3 days and bought 2 days.", None, ["carried_over"]),
+        ("mileage", "I am a permanent employee, and I drove 10 miles.", None, ["trips"]),
+        ("parking", "I hold a permit.", None, []),
+        ("parking", "I like cars.", None, ["has_permit"]),
+        ("porter", "My bag weighs 30 kg.", None, []),
+        ("porter", "My dog weighs 30 kg.", None, ["weight"]),
+    ],
+)
+def test_it_fills_only_what_is_plainly_said(tmp_path, decision, scenario, value, missing):
+    result = onlyif.ask(TRIPS, decision, rule=trips_book(tmp_path), scenario=scenario, model="local:small")
+    assert (result.answers[0].value, result.answers[0].missing) == (value, missing)
