@@ -61,7 +61,9 @@ def weigh_for_each(state: State) -> list[Send] | Literal["solve"]:
 
 
 def to_each(node: str, conditions: Sequence[Condition], state: State) -> list[Send]:
-    request = state.request.model_copy(update={"rule": None, "facts": None})
+    request = state.request.model_copy(
+        update={"rule": None, "facts": None, "question": state.inquiry.question}
+    )
     checks = (
         Check(
             request=request,

@@ -119,6 +119,12 @@ class State(Run):
         return migrate_state(state) if isinstance(state, dict) and state.get("format") == 1 else state
 
     @property
+    def inquiry(self) -> Inquiry:
+        """A decision that was asked by its name is judged under its question, which a model can read."""
+        is_named = self.decision and not self.question_has_facts
+        return replace(super().inquiry, question=self.rule_question if is_named else self.request.question)
+
+    @property
     def is_reviewed(self) -> bool:
         return bool(self.request.rule) and not self.outside_book
 

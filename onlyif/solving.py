@@ -26,7 +26,8 @@ _programs: LruCache[str, Program] = LruCache(64)
 
 
 def program_for(book: Book) -> Program:
-    return _programs.get(book.model_dump_json(), lambda: Program(book.model_copy(deep=True)))
+    content = book.model_dump_json(exclude_defaults=True)
+    return _programs.get(content, lambda: Program(Book.model_validate_json(content)))
 
 
 def solve(

@@ -19,6 +19,7 @@ _TYPOGRAPHY = {
 }
 # A match may not stop or start inside a word or a figure: "can" in "can't", "£1" in "£1,200".
 _JOINED = re.compile(r"(?<=\w)(?=\w|'t\b|[.,]\d)|(?<=\d[.,])(?=\d)|(?<=\bnon-)")
+_NOT_PLAIN = re.compile(r"[^ -_a-~£€]|  |^ ")
 
 
 class Passage(NamedTuple):
@@ -41,8 +42,10 @@ class Passage(NamedTuple):
         return Passage(self.unit, spans[0][0], spans[-1][1])
 
 
-def _plain(text: str) -> tuple[str, list[int]]:
+def _plain(text: str) -> tuple[str, Sequence[int]]:
     """The text in plain typography, and where each of its characters came from."""
+    if not _NOT_PLAIN.search(text):
+        return text.lower(), range(len(text))
     characters: list[str] = []
     origins: list[int] = []
     for index, character in enumerate(text):

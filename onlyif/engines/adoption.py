@@ -23,7 +23,7 @@ def fact_names(book: Book) -> frozenset[str]:
 
 def unplaced(book: Book, name: str) -> Book:
     """The decision's logic alone, for when there is no document."""
-    own = only(book, name).model_copy(deep=True)
+    own = Book.model_validate(only(book, name).as_json())
     if refusals := [each.refused for each in own.conditions.values() if each.refused]:
         raise InputError(" ".join(refusals))
     for _, line in own.lines():

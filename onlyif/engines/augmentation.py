@@ -22,6 +22,11 @@ def augment(book: Book, units: Sequence[Unit], summary: str = "", *, has_definit
     sections: dict[tuple[object, ...], list[Unit]] = {}
     for unit in units:
         sections.setdefault((unit.document, *unit.headings), []).append(unit)
+    short = {
+        key
+        for key, section in sections.items()
+        if book.conditions and word_count(section) <= SUBSECTION_WORDS
+    }
     for condition in book.conditions.values():
         passage = condition.found and passage_of(condition.found, units)
         assert passage, "a quote is always its document's own words"
@@ -41,7 +46,7 @@ def augment(book: Book, units: Sequence[Unit], summary: str = "", *, has_definit
             found.unit.id for each in condition.see if each.found and (found := passage_of(each.found, units))
         ]
         section = sections[home.document, *home.headings]
-        if not (has_definitions or named) and word_count(section) <= SUBSECTION_WORDS:
+        if not (has_definitions or named) and (home.document, *home.headings) in short:
             condition.context = outline(section)
             continue
         sentence = passage.whole_sentences()

@@ -2,13 +2,16 @@
 
 import hashlib
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 from typing import Any
 
 from onlyif.documents.quoting import Passage, folded, occurrences, passage_of
 from onlyif.documents.units import Quote, Unit
 from onlyif.rules.book import Book, Cited
+
+_ALL = object()
 
 
 def fingerprints(units: Sequence[Unit]) -> dict[int, str]:
@@ -59,28 +62,55 @@ class Sources:
             or {number for number in names if names[number] == _file_name(source)}
             for source, mark in sources.items()
         }
-        self._folded: dict[int, str] = {}
+        self._sections: dict[str | None, dict[str | None, list[Unit]]] = {}
+        self._texts: dict[tuple[str | None, object], _Text] = {}
 
     def find(self, cited: Cited) -> Passage | None:
         if not cited.quote:
             return None
-        named = [cited.source] if cited.source else list(self._documents)
-        documents = {number for source in named for number in self._documents.get(source, ())}
-        units = [unit for unit in self._units if unit.document in documents] or self._units
+        sections = self._sections_of(cited.source)
         # The same words under another heading are another rule's, unless the heading was renamed.
-        section = [unit for unit in units if unit.section == cited.section]
-        found = self._holding(cited.quote, section)
-        if not found and not (cited.section and section):
-            found = self._holding(cited.quote, units)
-        return found[min(cited.occurrence, len(found)) - 1] if found else None
+        found = self._text(cited.source, cited.section).first(cited.quote, cited.occurrence)
+        if found or (cited.section and cited.section in sections):
+            return found
+        return self._text(cited.source, _ALL).first(cited.quote, cited.occurrence)
 
-    def _holding(self, words: str, units: Sequence[Unit]) -> list[Passage]:
-        """Looks closely only at the units that may hold them."""
-        core = folded(words).strip("\"' .,;:")
-        for unit in units:
-            if unit.id not in self._folded:
-                self._folded[unit.id] = folded(unit.text)
-        return _matches(words, [unit for unit in units if core in self._folded[unit.id]])
+    def _sections_of(self, source: str | None) -> dict[str | None, list[Unit]]:
+        if source not in self._sections:
+            named = [source] if source else list(self._documents)
+            documents = {number for each in named for number in self._documents.get(each, ())}
+            sections = self._sections[source] = {}
+            for unit in [unit for unit in self._units if unit.document in documents] or self._units:
+                sections.setdefault(unit.section, []).append(unit)
+        return self._sections[source]
+
+    def _text(self, source: str | None, section: object) -> "_Text":
+        if (source, section) not in self._texts:
+            sections = self._sections_of(source)
+            own = (
+                sections.values()
+                if section is _ALL
+                else [each for key, each in sections.items() if key == section]
+            )
+            self._texts[source, section] = _Text(sorted(chain(*own), key=lambda unit: unit.id))
+        return self._texts[source, section]
+
+
+class _Text:
+    """Some units as one string, so that a quote is sought closely only in those that may hold it."""
+
+    def __init__(self, units: Sequence[Unit]) -> None:
+        lines = [f"{folded(unit.text)}\n" for unit in units]
+        self._units, self._whole, self._ends = units, "".join(lines), list(accumulate(map(len, lines)))
+
+    def first(self, words: str, occurrence: int) -> Passage | None:
+        """That occurrence, or the last if there are fewer."""
+        core, found, start = folded(words).strip("\"' .,;:"), list[Passage](), 0
+        while core and len(found) < occurrence and (start := self._whole.find(core, start)) >= 0:
+            place = bisect_right(self._ends, start)
+            found += _matches(words, [self._units[place]])
+            start = self._ends[place]
+        return found[min(occurrence, len(found)) - 1] if found else None
 
 
 def _file_name(source: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from onlyif.engines.local.models.deberta import load_deberta
 from onlyif.engines.protocol import Inquiry, Wanted
-from onlyif.english.figures import find_quantities
 from onlyif.english.units_of_measure import figures_like
 from onlyif.facts import Given
 from onlyif.prompts import judge as prompts
@@ -45,16 +44,14 @@ def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inqu
             is_meant = wanted.was_asked or (chances[0] >= SURE and all(each < SURE for each in chances[1:]))
             yield Given(value=words, because=words) if is_meant and len(figures) == 1 else Given()
     elif variable.type == "choice" and len(variable.options) <= MOST_OPTIONS:
-        for option in variable.options:
-            if (chance := _chance(told, wanted, option)) >= BEARS:
-                yield Given(value=option, because=text) if chance >= SURE else Given()
+        chances = {option: _chance(told, wanted, option) for option in variable.options}
+        sure = [Given(value=option, because=text) for option, chance in chances.items() if chance >= SURE]
+        yield from sure or [Given() for chance in chances.values() if chance >= BEARS]
     elif variable.type == "boolean":
         if (weighed := weigh(told, variable.question or name)).open <= 1 - BEARS:
             is_sure = max(weighed.true, weighed.false) >= SURE
             yield Given(value=weighed.true >= SURE, because=text) if is_sure else Given()
-    elif (
-        find_quantities(text) or weigh(told, variable.question or name).open <= 1 - BEARS or variable.options
-    ):
+    else:  # a list, or too many options to weigh
         yield Given()
 
 
