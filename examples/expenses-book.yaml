@@ -1,7 +1,7 @@
 # The rulebook of expenses-policy.md: a list, a table, a rate that changes on a date, and a deadline.
 format: 3
 sources:
-  examples/expenses-policy.md: 2d37e795f2568bde
+  examples/expenses-policy.md: 68897f04de1aac54
 
 options:
   cities: [London, Edinburgh, Manchester, elsewhere]
@@ -14,7 +14,8 @@ variables:
     fields:
       start: {type: date, question: "When did the trip start?"}
       miles: {type: number, unit: miles, question: "How many miles did you drive?"}
-      nights: {type: number, whole: true, assume: 0, question: "How many nights were you away?"}
+      tolls: {type: number, unit: £, assume: 0, question: "How much did you pay in tolls?"}
+      nights: {type: number, whole: true, question: "How many nights were you away?"}
       city: {type: choice, options: cities, question: "Where did you stay?"}
 
 conditions:
@@ -55,8 +56,8 @@ values:
   trip_total:
     of: [trip]
     unit: £
-    formula: mileage(trip) + overnight_allowance(trip)
-    quote: mileage and an overnight allowance
+    formula: mileage(trip) + overnight_allowance(trip) + trip.tolls
+    quote: mileage, tolls and an overnight allowance
   first_trip:
     formula: min(trip.start for trip in trips)
     ruling: A claim for several trips is due when the earliest of them is.
@@ -71,7 +72,7 @@ decisions:
       rule: approved
       formula: sum(trip_total(trip) for trip in trips)
       unit: £
-      quote: You can claim mileage and an overnight allowance for business trips
+      quote: You can claim mileage, tolls and an overnight allowance for business trips
   claim_deadline:
     question: By when must I send in my claim?
     answers:
@@ -80,15 +81,15 @@ decisions:
       quote: You must send in your claim within 60 days of the start of the trip
 
 examples:
-- {decision: claim_total, facts: {approved: true, trips: [{start: 2026-03-31, miles: 100}]}, expect: 45}
-- {decision: claim_total, facts: {approved: true, trips: [{start: 2026-04-01, miles: 100}]}, expect: 50}
+- {decision: claim_total, facts: {approved: true, trips: [{start: 2026-03-31, miles: 100, nights: 0}]}, expect: 45}
+- {decision: claim_total, facts: {approved: true, trips: [{start: 2026-04-01, miles: 100, nights: 0}]}, expect: 50}
 - decision: claim_total
   facts:
     approved: true
     office: Manchester
     trips:
-    - {start: 2026-05-11, miles: 30, nights: 2, city: London}
+    - {start: 2026-05-11, miles: 30, tolls: 5, nights: 2, city: London}
     - {start: 2026-05-20, miles: 0, nights: 1, city: Manchester}
-  expect: 295
+  expect: 300
 - {decision: claim_total, facts: {approved: false}, expect: none}
 - {decision: claim_deadline, facts: {trips: [{start: 2026-05-20}, {start: 2026-05-11}]}, expect: 2026-07-10}
