@@ -34,7 +34,9 @@ def as_markdown(result: Result, assumed: Sequence[str] = ()) -> str:
     steps = [step for step in step_lines(result) if step.depth < DEEPEST_STEP][:MOST_STEPS]
     if steps:
         parts.append(
-            "\n".join(f"{'  ' * each.depth}- {_escaped(f'{each.label}: {each.sum}')}" for each in steps)
+            "\n".join(
+                f"{'  ' * each.depth}- {_escaped(f'{each.label}: {each.sum}{each.since}')}" for each in steps
+            )
         )
     if changes := why_not(result):
         parts.append(f"{WOULD_CHANGE} {_escaped('; or '.join(changes))}.")

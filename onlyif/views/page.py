@@ -5,7 +5,7 @@ from html import escape
 from onlyif.documents.units import Quote
 from onlyif.result import Result
 from onlyif.views.reasons import MEANINGS, Row, rows_of
-from onlyif.views.steps import step_lines
+from onlyif.views.steps import step_lines, steps_title
 from onlyif.views.summary import WOULD_CHANGE, headline, next_to_ask, place, premises, why_not
 
 _COLOURS = {"✓": "#1a7f37", "✗": "#cf222e", "?": "#9a6700", "·": "#6e7781"}
@@ -48,11 +48,11 @@ def _working(result: Result, linked: bool) -> str:
         items.append(
             f'<li style="margin:.35em 0 .35em {step.depth * 0.9:.1f}em;padding-left:.6em;'
             f'border-left:2px solid #d0d7de">'
-            f"{escape(step.label)}: <b>{escape(step.sum)}</b>"
+            f"{escape(step.label)}: <b>{escape(step.sum)}</b>{escape(step.since)}"
             f'<div style="opacity:.8;font-size:.9em">{below}</div></li>'
         )
     listed = f'<ol style="list-style:none;padding-left:0">{"".join(items)}</ol>'
-    return f"<p><b>Step by step</b></p>{listed}" if items else ""
+    return f"<p><b>{steps_title(result)}</b></p>{listed}" if items else ""
 
 
 def _list(rows: list[Row], linked: bool, indent: float) -> str:

@@ -7,8 +7,11 @@ from onlyif.documents.units import Quote
 from onlyif.english.phrasing import denied, in_mid_sentence
 from onlyif.result import Result
 from onlyif.rules.answers import Answer, Assumption, Condition, Reason, Variable
-from onlyif.rules.book import OPPOSITE
+from onlyif.rules.book import OPPOSITE, BookVariable
+from onlyif.rules.dependencies import reached_from
+from onlyif.rules.syntax import parse
 from onlyif.rules.wording import path_in_words, shown
+from onlyif.views.sums import is_code, sum_in_words
 
 NOT_REVIEWED = "Not reviewed, since the rulebook does not hold this question."
 LONGEST_TEST = 60
@@ -82,7 +85,7 @@ def _what_is_left(answer: Answer, result: Result) -> str:
     if answer.reason and not answer.reason.matters:
         return ""
     if answer.reason is None:
-        return "" if answer.rule is None else "the remaining conditions are met"
+        return "the remaining conditions are met" if _may_fail(answer, result) else ""
     open_ones = {each.text for each in _open_leaves(answer.reason)}
     if len(open_ones) > 3 or any(len(each) > LONGEST_TEST and each not in conditions for each in open_ones):
         return "the remaining conditions are met"
@@ -107,6 +110,14 @@ def _what_is_left(answer: Answer, result: Result) -> str:
     phrase = words(answer.reason, False, "")
     is_counted = " and/or " in phrase and "at_least" in (answer.rule or "")
     return "enough of the remaining conditions hold" if is_counted else phrase
+
+
+def _may_fail(answer: Answer, result: Result) -> bool:
+    """For a result without reasons, as in a batch: whether its rule rests on anything that is missing."""
+    if answer.rule is None or not (answer.formula and result.book):
+        return answer.rule is not None
+    missing = {name.partition("[")[0] for name in answer.missing}
+    return not missing.isdisjoint(reached_from(result.book, [parse(answer.rule)]))
 
 
 def _open_leaves(reason: Reason) -> Iterator[Reason]:
@@ -139,7 +150,7 @@ def premises(result: Result) -> list[str]:
     """What the answer rests on that no one condition shows."""
     lines = [f"Taken to mean: {result.understood_as}"] if result.understood_as else []
     lines += [f"You said: {each.because}" for each in result.joint_facts]
-    lines += [f"Working: {each.working}" for each in result.answers if each.working]
+    lines += [f"Working: {working}" for working in map(_working, result.answers) if working]
     if lacking := lacking_variables(result):
         lines.append(f"Still needed: {'; '.join(path_in_words(each.name) for each in lacking)}.")
     if assumed := "; ".join(_assumed(each, result) for each in result.assumed):
@@ -149,6 +160,15 @@ def premises(result: Result) -> list[str]:
     if result.today:
         lines.append(f"Today is taken to be {result.today}.")
     return [one_line(each) for each in lines]
+
+
+def _working(answer: Answer) -> str:
+    """Without a formula that runs over a list. Empty where the rest would only repeat the amount."""
+    *stages, amount = (answer.working or "").split(" = ")
+    plain = [each for each in stages if not is_code(each)]
+    if plain != stages and not any(" " in each for each in plain):
+        return ""
+    return " = ".join([*map(sum_in_words, plain), amount])
 
 
 def _assumed(assumption: Assumption, result: Result) -> str:
@@ -172,10 +192,27 @@ def deciding_quotes(result: Result) -> list[Quote]:
     quotes = [
         each.quote for each in result.conditions if each.because or each.id in missing
     ] or result.evidence
+    own = [each.quote for each in result.answers if each.formula and each.quote and each.quote not in quotes]
     steps = [
         each.quote for each in result.steps if each.quote and not each.is_aside and each.quote not in quotes
     ]
-    return [*quotes, *steps][:5]
+    return [*own, *quotes, *steps][:5]
+
+
+def _how_to_give(variable: Variable, result: Result) -> str:
+    """A program gives a list whole, so it needs the fields."""
+    declared = result.book.variables.get(variable.name) if result.book else None
+    return (
+        f"{variable.question} Give {_form_of(declared)}." if declared and declared.fields else variable.asked
+    )
+
+
+def _form_of(variable: BookVariable) -> str:
+    if variable.fields:
+        fields = ", ".join(f"{name} ({_form_of(each)})" for name, each in variable.fields.items())
+        return f"a list of objects with {fields}"
+    forms = {"date": "YYYY-MM-DD", "boolean": "true or false", "choice": " or ".join(variable.choices)}
+    return forms.get(variable.type) or variable.unit or "a number"
 
 
 def as_brief(result: Result) -> str:
@@ -184,7 +221,7 @@ def as_brief(result: Result) -> str:
     lines += [f"Unknown: {one_line(each.question)}" for each in result.conditions if each.id in missing]
     wanted = {each.variable for each in result.conditions if each.id in missing} | missing
     lines += [
-        f"Can be given as the fact {each.name}: {one_line(each.asked)}"
+        f"Can be given as the fact {each.name}: {one_line(_how_to_give(each, result))}"
         for each in result.variables
         if each.name in wanted
     ]

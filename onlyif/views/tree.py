@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from onlyif.result import Result
 from onlyif.views.reasons import MEANINGS, Row, rows_of
-from onlyif.views.steps import step_lines
+from onlyif.views.steps import step_lines, steps_title
 from onlyif.views.summary import WOULD_CHANGE, headline, next_to_ask, one_line, place, premises, why_not
 
 MAX_COLUMN = 56
@@ -59,12 +59,12 @@ def _working(result: Result) -> list[str]:
     lines = []
     for step in step_lines(result):
         indent = "  " * (step.depth + 1)
-        lines.append(f"{indent}- {step.label}: {step.sum}")
+        lines.append(f"{indent}- {step.label}: {step.sum}{step.since}")
         if quote := step.quote:
             lines.append(f'{indent}  "{one_line(quote.words)}" ({one_line(quote.section or quote.source)})')
         if step.ruling:
             lines.append(f"{indent}  {step.ruling}")
-    return ["", "Step by step:", *lines] if lines else []
+    return ["", f"{steps_title(result)}:", *lines] if lines else []
 
 
 def _sources(result: Result) -> list[str]:

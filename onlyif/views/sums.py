@@ -1,0 +1,24 @@
+"""A sum or a test with its figures filled in, for a person who does not read code."""
+
+import re
+
+_DATE = r"\d{4}-\d\d-\d\d"
+_OF_DATES = {"<": "is before", "<=": "is on or before", ">": "is after", ">=": "is on or after"}
+_SIGNS = {"<=": "≤", ">=": "≥", "==": "is", "!=": "is not"}
+
+
+def is_code(text: str) -> bool:
+    """It runs over a list, or looks something up."""
+    return any(each in text for each in (" for ", "key=", "["))
+
+
+def sum_in_words(text: str) -> str:
+    text = re.sub(r"\b((?:working_)?day|week|month|year)s\(([\w.-]+)\)", _period, text)
+    text = re.sub(r"\bceil\(", "round up(", re.sub(r"\bfloor\(", "round down(", text))
+    text = re.sub(rf"(?<=\({_DATE}\) )[<>]=?(?= )", lambda found: _OF_DATES[found[0]], text)
+    text = re.sub(r" \(([^()]+)\) == \1(?=$| and )", r" is \1", text)
+    return re.sub(r"(?<= )[<>=!]=(?= )", lambda found: _SIGNS[found[0]], text).replace("_", " ")
+
+
+def _period(found: re.Match[str]) -> str:
+    return f"{found[2]} {found[1]}{'' if found[2] == '1' else 's'}"
