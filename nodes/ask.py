@@ -13,6 +13,7 @@ from onlyif.nodes.pausing import pause
 from onlyif.nodes.schemas import MAX_SCENARIO
 from onlyif.nodes.state import LastReply, State, Update
 from onlyif.rules.answers import Outcome, Variable
+from onlyif.rules.standings import variable_at
 from onlyif.solving import is_readable, judged
 
 MOST_ITEMS = 100
@@ -60,10 +61,10 @@ def ask(state: State, options: GraphOptions) -> Update:
 def _value_given(state: State, variable: Variable, reply: Any, words: str, unit: str | None = None) -> Update:
     """A variable is asked for once if its conditions can be asked instead, and otherwise twice."""
     name, said = variable.name, read_reply(words, "")
-    given = Given(value=_value_in(variable, reply, words, said), because=words, unit=unit)
+    given = Given(value=_value_in(state, variable, reply, words, said), because=words, unit=unit)
     is_read = is_readable(state.program, name, given, state.inquiry.today)
     tests = [each for each, tested in state.program.tested.items() if tested == name]
-    is_last_try = is_read or is_unsure(words) or tests or name in state.asked
+    is_last_try = is_unsure(words) or tests or name in state.asked
     # A yes or no says nothing of "How old are you?".
     for_a_model = said.rest if variable.type == "boolean" else "" if is_read or said.rest != words else words
     return with_values(state, {name: given} if is_read else {}) | {
@@ -75,16 +76,20 @@ def _value_given(state: State, variable: Variable, reply: Any, words: str, unit:
             words=for_a_model,
             known=(state.outcome or Outcome()).verdicts,
             question=variable.question,
-            variable=None if is_read else name,
+            variable=name,
         ),
     }
 
 
-def _value_in(variable: Variable, reply: Any, words: str, said: Reply) -> Any:
+def _value_in(state: State, variable: Variable, reply: Any, words: str, said: Reply) -> Any:
     if variable.type == "boolean":
         return said.holds
     if variable.type == "list" and (count := count_in(words)) is not None:
-        return [{} for _ in range(count)] if count <= MOST_ITEMS else None
+        # They may already have spoken of an item, before there was one to hold it. Then nothing is assumed.
+        declared = variable_at(state.program.book.variables, variable.name)
+        fields = declared.fields if declared and (state.has_told or state.request.scenario.strip()) else {}
+        item = {name: None for name, each in fields.items() if each.assume is not None}
+        return [dict(item) for _ in range(count)] if count <= MOST_ITEMS else None
     with suppress(ValueError, InputError):
         is_words = isinstance(reply, str | bool)
         return as_fact((words if variable.type == "list" else bare_value(words)) if is_words else reply)

@@ -1,10 +1,9 @@
 """Reads a reply's words once, for the values in them and a chat model's note on each condition."""
 
-from onlyif.engines.protocol import Inquiry, Wanted
+from onlyif.engines.protocol import Inquiry
 from onlyif.nodes.graph_options import GraphOptions
-from onlyif.nodes.open_points import conditions_to_judge, wanted_in, with_values
+from onlyif.nodes.open_points import conditions_to_judge, unsaid_fields, wanted_in, with_values
 from onlyif.nodes.state import State, Update
-from onlyif.rules.standings import variable_at
 
 
 def note_reply(state: State, options: GraphOptions) -> Update:
@@ -14,22 +13,23 @@ def note_reply(state: State, options: GraphOptions) -> Update:
     inquiry = Inquiry(
         "", reply.words, in_reply_to=asked if reply.holds is None else "", today=state.inquiry.today
     )
+    wanted = [*wanted_in(state), *unsaid_fields(state, or_unknown=True)]
+    if reply.variable and "[" in reply.variable:  # the list is settled, and this is about one of its items
+        item = reply.variable.rpartition(".")[0]
+        wanted = [
+            each
+            for each in wanted
+            if each.name.startswith(item) or not (each.variable.fields or "[" in each.name)
+        ]
     wanted = [
-        each._replace(was_asked=each.name == reply.variable and not each.is_only_tested)
-        for each in wanted_in(state)
+        each._replace(was_asked=each.name == reply.variable and not each.is_only_tested) for each in wanted
     ]
     if state.program.book.one_question:  # in a reply to another question, "30 miles" may be any distance
         wanted = [each for each in wanted if each.was_asked]
-    if (
-        reply.variable
-        and "[" in reply.variable
-        and (field := variable_at(state.program.book.variables, reply.variable))
-    ):
-        wanted = [Wanted(reply.variable, field, was_asked=True)]
     notes = options.engine(state).judge.read_person(inquiry, {}, conditions, conditions, wanted)
     values = {
         name: each
         for name, each in notes.values.items()
         if each.value is not None or name not in state.values
     }
-    return with_values(state, values) | {"notes": notes.by_condition}
+    return with_values(state, values) | {"notes": notes.by_condition, "has_told": True}

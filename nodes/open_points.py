@@ -1,13 +1,15 @@
 """What is still worth looking for in a person's words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from onlyif.engines.protocol import Wanted
 from onlyif.facts import Finding, Given, Person
 from onlyif.nodes.state import State, Update
 from onlyif.rules.answers import Condition
+from onlyif.rules.book import BookVariable
 from onlyif.rules.dependencies import expressions_in, reached_from
-from onlyif.solving import judged, solve
+from onlyif.solving import judged, solve, with_items
 
 
 def conditions_to_judge(state: State) -> list[Condition]:
@@ -53,7 +55,30 @@ def to_read(state: State) -> list[Wanted]:
         return []
     outcome = solve(state.program, state.person, state.inquiry.today, explains=False, assumes=False)
     given = {path.partition("[")[0] for path in state.values}
-    return [each for each in wanted_in(state) if outcome.status == "conditional" and each.name not in given]
+    wanted = [*(each for each in wanted_in(state) if each.name not in given), *unsaid_fields(state)]
+    return wanted if outcome.status == "conditional" else []
+
+
+def unsaid_fields(state: State, *, or_unknown: bool = False) -> list[Wanted]:
+    """Of the items that are known to exist."""
+
+    def within(path: str, variable: BookVariable, items: Any) -> Iterator[Wanted]:
+        for n, item in enumerate(items if isinstance(items, list) else ()):
+            for name, field in variable.fields.items() if isinstance(item, dict) else ():
+                own = f"{path}[{n}].{name}"
+                yield from (
+                    within(own, field, item[name])
+                    if name in item and not (or_unknown and item[name] is None)
+                    else [Wanted(own, field)]
+                )
+
+    variables, values = state.program.book.variables, with_items(state.values)
+    return [
+        each
+        for name in values
+        if name in variables
+        for each in within(name, variables[name], values[name].value)
+    ]
 
 
 def wanted_in(state: State) -> list[Wanted]:

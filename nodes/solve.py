@@ -3,10 +3,13 @@
 from onlyif import solving
 from onlyif.engines.grounding import book_of
 from onlyif.engines.protocol import Reading
+from onlyif.english.values import wanted
 from onlyif.facts import Finding, Given, Person
 from onlyif.nodes.graph_options import GraphOptions
 from onlyif.nodes.state import LastReply, State, Update
 from onlyif.rules.answers import Answer, Outcome
+from onlyif.rules.deciding import CONFLICT
+from onlyif.rules.standings import variable_at
 
 
 def solve(state: State, options: GraphOptions) -> Update:
@@ -24,13 +27,22 @@ def solve(state: State, options: GraphOptions) -> Update:
     if reply and reply.condition and _is_given_up(state, reply, outcome):
         outcome = solving.solve(state.program, person, today, passed := [*passed, reply.condition])
     update: Update = {"outcome": outcome, "passed": passed, "values": person.values}
+    if reply:
+        again = (
+            variable_at(state.program.book.variables, reply.variable)
+            if reply.variable and reply.variable == outcome.next_variable
+            else None
+        )
+        update["warnings"] = {
+            "reply": [f"That reply does not settle it. Give {wanted(again)}."] if again else []
+        }
     if outcome.torn:  # so that asking again can settle them
         update["findings"] = {
             each: Finding(is_unclear=True) for each in outcome.torn if each in person.findings
         }
         update["values"] = person.values | {each: Given() for each in outcome.torn if each in person.values}
-        update["warnings"] = {
-            "solve": [each for each in outcome.warnings if each.startswith("What was said")]
+        update["warnings"] = update.get("warnings", {}) | {
+            "solve": [CONFLICT.format(", ".join(outcome.torn))]
         }
     return update
 

@@ -101,6 +101,8 @@ class State(Run):
     """Format 1 had these in place of `book`. LangGraph loads only the fields that are declared."""
 
     values: dict[str, Given] = {}
+    has_told: bool = False
+    """Whether any reply was a sentence."""
     notes: dict[str, Note] = {}
     findings: Merged[Finding] = {}
     joint_facts: list[JointFact] = []
@@ -179,6 +181,7 @@ class Update(TypedDict, total=False):
     outside_book: bool
     book: Book | None
     values: dict[str, Given]
+    has_told: bool
     question_has_facts: bool
     doubt: Doubt | None
     only_facts: bool

@@ -22,6 +22,11 @@ from onlyif.rules.given import Facts, Span, in_unit
 from onlyif.rules.premises import consistent
 from onlyif.rules.standings import PATH, conditions_of, variable_at, verdicts_of
 
+UNSETTLED = (
+    'The fact "{said}" does not settle all that turns on it for certain, so the rest is unknown. '
+    "Give {wanted}."
+)
+
 _programs: LruCache[str, Program] = LruCache(64)
 
 
@@ -47,8 +52,7 @@ def solve(
         lacking = {name for each in outcome.answers for name in each.missing}
         lacking |= {each.variable or "" for each in outcome.conditions if each.verdict == "not_mentioned"}
         outcome.warnings[:0] = [
-            f'The fact "{said}" does not settle all that turns on it for certain, so the rest is unknown. '
-            f"Give {wanted(variable)}, or one in the unit of the limit."
+            UNSETTLED.format(said=said, wanted=wanted(variable))
             for path, (said, variable, is_unread) in reader.rough.items()
             if is_unread or path in lacking
         ]
@@ -120,7 +124,7 @@ class _Reader:
 
     def facts_of(self, person: Person) -> Facts:
         book, facts = self._program.book, Facts(self._today, joint=[each.rule for each in person.joint_facts])
-        for name, given in _with_items(person.values).items():
+        for name, given in with_items(person.values).items():
             if variable := book.variables.get(name):
                 facts.values[name] = self.read(name, variable, given)
                 facts.because |= {name: given.because} if given.because else {}
@@ -190,7 +194,7 @@ def _as_list(given: Any) -> Any:
     return given
 
 
-def _with_items(values: Mapping[str, Given]) -> Mapping[str, Given]:
+def with_items(values: Mapping[str, Given]) -> Mapping[str, Given]:
     """With each `trips[1].miles` put into its list."""
     if not (paths := [each for each in values if "[" in each]):
         return values

@@ -4,7 +4,8 @@ TRIPS = """# Staff rules
 
 ## Leave
 
-Staff get 25 days of leave, rising to 28 days after five years. Managers get 30 days. Days carried over are added.
+Staff get 25 days of leave, rising to 28 days after five years. Managers get 30 days.
+Days carried over are added.
 
 ## Mileage
 
@@ -43,7 +44,8 @@ values:
 decisions:
   leave:
     question: How much leave do I get?
-    answers: [{text: your leave, formula: leave_days + carried_over, unit: days, quote: Days carried over are added}]
+    answers:
+    - {text: your leave, formula: leave_days + carried_over, unit: days, quote: Days carried over are added}
   mileage:
     question: How much mileage can I claim?
     answers:

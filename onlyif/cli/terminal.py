@@ -13,7 +13,7 @@ from onlyif.conversation.store import Store, Unfinished
 from onlyif.errors import InputError
 from onlyif.views.summary import next_to_ask, one_line
 
-HOW_TO_REPLY = 'Reply with yes, no, "don\'t know" or a sentence. Type "quit" to go on another time.'
+HOW_TO_REPLY = 'Reply with yes, no, a value, "don\'t know" or a sentence. Type "quit" to go on another time.'
 
 
 class Terminal:
@@ -73,7 +73,9 @@ class Terminal:
         self._driver.advance(self._memory, interview.source)
         self._store.save(interview)
         result = self._memory.answer()
-        return next_to_ask(result) if result and self._memory.takes_replies else None
+        pending = next_to_ask(result) if result and self._memory.takes_replies else None
+        warn((self._memory.run or {}).get("warnings", {}).get("reply", ()) if pending else ())
+        return pending
 
 
 def _read_line(prompt: str) -> str:

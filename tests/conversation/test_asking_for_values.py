@@ -3,7 +3,7 @@
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
-from trips import TRIPS, trips_book
+from trips import TRIPS, TRIPS_BOOK, trips_book
 
 import onlyif
 from onlyif.loading import rule_content
@@ -84,3 +84,47 @@ def test_the_command_resumes_in_the_middle_of_a_list(cli, tmp_path):
     ]
     assert "Saved." in cli(*command, typed="yes\n1\nno\nquit\n").stdout
     assert "\n£4.50 (the mileage due)." in cli(*command, typed="10\n").stdout
+
+
+TOLLS = TRIPS_BOOK.replace("for t in trips)", "+ t.tolls for t in trips)").replace(
+    "      by_bike:",
+    '      tolls: {type: number, unit: £, assume: 0, question: "Any tolls?"}\n      by_bike:',
+)
+
+
+@pytest.mark.parametrize(
+    ("replies", "total"),
+    [
+        (["yes", "1", "no", "10"], "4.5"),
+        (["yes", "1", "no", "I drove 10 miles and paid £6 in tolls.", "6"], "10.5"),
+        (["Yes, and I paid £6 in tolls.", "1", "no", "10", "6"], "10.5"),
+    ],
+)
+def test_a_field_is_not_assumed_once_they_may_have_spoken_of_it(tmp_path, replies, total):
+    asked, result = by_interrupt(trips_book(tmp_path, TOLLS), "mileage", replies)
+    assert (len(asked), result.answers[0].value) == (len(replies), total)
+
+
+def test_nor_where_the_list_is_a_fact_and_the_scenario_says_more(tmp_path):
+    told = {
+        "facts": {"permanent": True, "trips": [{"miles": 10, "by_bike": False}]},
+        "scenario": "I paid £6 in tolls.",
+    }
+    result = onlyif.ask(TRIPS, "mileage", rule=trips_book(tmp_path, TOLLS), **told)
+    assert (result.answers[0].value in ("10.5", None), result.assumed) == (True, [])
+
+
+def test_a_date_that_settles_nothing_is_asked_again_with_the_reason(cli, tmp_path):
+    (tmp_path / "trips.md").write_text(TRIPS, encoding="utf-8")
+    options = [
+        "--rule",
+        trips_book(tmp_path),
+        "-q",
+        "leave",
+        "--store",
+        tmp_path / "s",
+        "--today",
+        "2026-06-01",
+    ]
+    done = cli("chat", tmp_path / "trips.md", *options, typed="staff\n11/05/2021\n11 May 2021\n")
+    assert ("\n28 days" in done.stdout, "Give a date, such as" in done.stderr) == (True, True)

@@ -24,7 +24,7 @@ def values_in(parts: Sequence[str], wanted: Sequence[Wanted], inquiry: Inquiry) 
         found = [own for part in parts for own in _readings(part, each, wanted, inquiry)]
         if may_fill and len(found) == 1 and found[0].value is not None:
             values[each.name] = found[0]
-        elif found and is_assumed and not all(own.value == each.variable.assume for own in found):
+        elif found and is_assumed:
             values[each.name] = Given()
     return values
 

@@ -24,6 +24,7 @@ WINDOW_CHARACTERS = 900
 MOST_PAIRS = 40
 DEFINITION_WORDS = 40
 RIVAL_QUESTIONS = 4
+ALIKE = 0.75
 
 
 class Decision(NamedTuple):
@@ -69,8 +70,16 @@ class LocalJudge:
         asked = asking_sentence(question)
         alike = [n for n, each in enumerate(questions) if is_yes_no(each) == is_yes_no(question)]
         nearest = sorted(alike, key=lambda n: -similarity(asked, questions[n]))[:RIVAL_QUESTIONS]
-        same = [n for n in nearest if load_deberta().weigh(f"{questions[n]} Yes", asked).true >= SURE]
-        return same[0] if same else None
+        return next((n for n in nearest if _is_the_same(asked, questions[n])), None)
+
+
+def _is_the_same(asked: str, listed: str) -> bool:
+    """A wordier question leaves the judge in doubt one way. A narrower one, as of a "late fee", does not."""
+    weigh = load_deberta().weigh
+    if (chance := weigh(f"{listed} Yes", asked).true) >= SURE:
+        return True
+    is_near = chance >= BEARS and not is_yes_no(asked) and similarity(asked, listed) >= ALIKE
+    return is_near and weigh(f"{asked} Yes", listed).true >= SURE
 
 
 def _spelt_out(condition: Condition, said: str) -> str:

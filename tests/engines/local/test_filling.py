@@ -24,3 +24,18 @@ import onlyif
 def test_it_fills_only_what_is_plainly_said(tmp_path, decision, scenario, value, missing):
     result = onlyif.ask(TRIPS, decision, rule=trips_book(tmp_path), scenario=scenario, model="local:small")
     assert (result.answers[0].value, result.answers[0].missing) == (value, missing)
+
+
+@pytest.mark.parametrize(
+    ("question", "decision"),
+    [
+        ("How much leave do I get in total this year according to the handbook?", "leave"),
+        ("How much sick leave do I get?", None),
+        ("How much leave can I carry over?", None),
+    ],
+)
+def test_a_wordier_question_finds_its_decision_and_a_narrower_one_does_not(tmp_path, question, decision):
+    assert (
+        onlyif.ask(TRIPS, question, rule=trips_book(tmp_path), facts={"grade": "manager"}).decision
+        == decision
+    )
