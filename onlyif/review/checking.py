@@ -1,7 +1,7 @@
 """What is wrong with a book, or may be. No model is used."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from onlyif.documents.quoting import Passage, sentences_of
@@ -10,6 +10,7 @@ from onlyif.engines.adoption import unplaced
 from onlyif.english.figures import find_quantities
 from onlyif.english.figures.numbers import numbers_in
 from onlyif.english.invented_figures import figures_of, numbers_of
+from onlyif.english.limit_words import limit_as_test
 from onlyif.english.provisions import may_state_a_rule
 from onlyif.english.units_of_measure import are_alike
 from onlyif.english.worked_examples import is_in_example
@@ -20,11 +21,12 @@ from onlyif.rules.book import OPPOSITE, Book, BookAnswer, BookCondition, Cited, 
 from onlyif.rules.book_file import Lines
 from onlyif.rules.branches import branches_of
 from onlyif.rules.citing import Sources
-from onlyif.rules.dependencies import every_expression, only
+from onlyif.rules.dependencies import every_expression, only, tested_variable
 from onlyif.rules.evaluator import Evaluation, Program
+from onlyif.rules.logic import write
 from onlyif.rules.people import ends_of, for_anyone, people_where, rules_of, stretches
 from onlyif.rules.syntax import Expression, parse
-from onlyif.rules.unknowns import Fork, forks_and_leaves
+from onlyif.rules.unknowns import Fork, attempt, forks_and_leaves
 from onlyif.rules.vetting import vet
 
 
@@ -54,6 +56,7 @@ def check_book(book: Book, units: Sequence[Unit], lines: Lines | None = None) ->
             f"{name}: {each}" for each in (decision.note, *_of_the_logic(programs[name])) if each
         )
     report.warnings.extend(_figures_astray(book, units, found))
+    report.warnings.extend(_limits_at_odds(book))
     report.warnings.extend(_mixed_units(book, lines or Lines("The book")))
     drafts = ((label, each) for label, each in book.lines() if isinstance(each, Line) and not each.approved)
     report.warnings.extend(
@@ -81,6 +84,24 @@ def _failing_examples(book: Book, programs: dict[str, Program]) -> Iterator[str]
                 f"{example.decision}: the example at {where} fails. "
                 f"For {described(example.facts)}, it expects {example.expect} and gets {got}."
             )
+
+
+def _limits_at_odds(book: Book) -> Iterator[str]:
+    """A scenario is judged by a condition's text, and a typed fact by its `when`."""
+    for name, condition in book.conditions.items():
+        limits = [each for each in find_quantities(condition.text) if each.bounded] if condition.when else []
+        if len(limits) != 1 or not (tested := tested_variable(book, name)):
+            continue
+        said = limit_as_test(condition.text[limits[0].start : limits[0].end], tested, book.variables[tested])
+        run = for_anyone(
+            Book(
+                variables={tested: book.variables[tested]}, decisions=dict(islice(book.decisions.items(), 1))
+            )
+        )
+        tests = [attempt(run.test, each) for each in (condition.when, said and write(said))]
+        is_comparable = said and len({each for test in tests for each in _subjects(test)}) == 1
+        if is_comparable and tests[0] is not tests[1] and tests[0] is not run.unknowns.negated(tests[1]):
+            yield f"{name}: its `text` gives another limit than its `when`. Change both."
 
 
 def _mixed_units(book: Book, lines: Lines) -> Iterator[str]:

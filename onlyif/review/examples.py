@@ -90,9 +90,11 @@ def completed(person: Sample, programs: Sequence[Program], number: Number) -> Sa
         with suppress(InputError):
             missing = [name for each in decided(program, person).answers for name in each.missing]
             names = [program.tested.get(name, name) for name in missing]
-            person = person | {
-                n: sample_of(variable_at(program.book.variables, n), number) for n in names if n not in person
-            }
+            # Unequal figures, or one less the other would always be nothing.
+            for place, name in enumerate(dict.fromkeys(each for each in names if each not in person)):
+                person = person | {
+                    name: sample_of(variable_at(program.book.variables, name), number // (place + 1))
+                }
     return person
 
 

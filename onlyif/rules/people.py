@@ -96,12 +96,12 @@ def ends_of(fork: Fork, n: int, variables: Mapping[str, BookVariable]) -> list[A
 def sample_of(variable: BookVariable | None, number: Number) -> Any:
     """For a fact that no boundary has fixed. With no variable, it is a condition."""
     if variable is None or variable.type == "boolean":
-        return True
+        return variable is None or number % 2 == 0
     if variable.type == "list":
         return [{name: sample_of(each, number) for name, each in variable.fields.items()}]
     if variable.type == "date":
         return date.fromordinal(date.today().toordinal() - min(int(number), 30_000)).isoformat()
-    return variable.options[0] if variable.options else number
+    return variable.options[int(number) % len(variable.options)] if variable.options else number
 
 
 def _step(at: Number) -> Number:
