@@ -23,7 +23,6 @@ BOOK_HEADER = """\
 # A `quote` must stay in the document's own words. After an edit, run `onlyif check`.
 # Where a condition has `when`, keep it in step with its `text`.
 """
-MOST_KEYS = 500_000
 _FIRST = (
     "type",
     "of",
@@ -145,6 +144,8 @@ class _Tree:
     def __init__(self, text: str, lines: Lines) -> None:
         self._text, self._lines = re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text), lines
         self._events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._anchors: dict[str | None, Any] = {}
+        self._size = 0
         roots: Iterator[Any] = (each for each in self._events if isinstance(each, yaml.NodeEvent))
         self.data = self._value(root, ()) if (root := next(roots, None)) else None
         if (second := next(roots, None)) and getattr(second, "value", True):
@@ -152,11 +153,29 @@ class _Tree:
             raise Mistake("a second document starts here. Keep one book in a file", "---")
 
     def _value(self, event: Any, where: Where) -> Any:
-        if isinstance(event, yaml.AliasEvent) or len(where) > ceilings.FILE_NESTING:
-            cause = "aliases and deep nesting are not read. Write the value out, or share it under `options`"
-            raise Mistake(cause, *where)
-        if len(self._lines.numbers) > MOST_KEYS:
-            raise Mistake(f"the book has more than {MOST_KEYS:,} keys and entries. Split it", *where)
+        """An alias counts towards the limits as if it were written out."""
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise Mistake("it is an alias of nothing that stands above it. Write the value out", *where)
+            self._count(self._anchors[event.anchor], where)
+            return self._anchors[event.anchor]
+        self._count(getattr(event, "value", ""), where)
+        value = self._written(event, where)
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _count(self, value: Any, where: Where) -> None:
+        self._size += max(len(value) if isinstance(value, str) else 0, ceilings.BYTES_OF_AN_ENTRY)
+        if self._size > ceilings.FILE_BYTES:
+            raise Mistake(f"the book comes to more than {ceilings.FILE_BYTES:,} bytes. Split it", *where)
+        if len(where) > ceilings.FILE_NESTING:
+            raise Mistake(f"it is nested more than {ceilings.FILE_NESTING} deep. Flatten it", *where)
+        if isinstance(value, dict | list):
+            for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+                self._count(each, (*where, key))
+
+    def _written(self, event: Any, where: Where) -> Any:
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
             return None if is_null else event.value

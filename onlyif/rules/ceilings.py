@@ -1,6 +1,8 @@
-"""A book is untrusted input. docs/limits.md states these limits, which are far above any real book."""
+"""A book is untrusted input. docs/language.md states these limits, which are far above any real book."""
 
 FILE_BYTES = 5_000_000
+BYTES_OF_AN_ENTRY = 10
+"""The least that an entry counts for, since a short one is as slow to read."""
 FILE_NESTING = 16
 ENTRIES = 5000
 """Of each kind: variables, conditions, values, decisions, and one value's cases or one decision's answers."""

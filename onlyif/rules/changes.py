@@ -9,9 +9,10 @@ from typing import Any
 
 from onlyif.rules.dependencies import reached_from
 from onlyif.rules.evaluator import Evaluation, Program
+from onlyif.rules.forks import Unknowns
 from onlyif.rules.given import Facts
 from onlyif.rules.syntax import Expression
-from onlyif.rules.unknowns import Cut, Fork, Subject, Unknowns, attempt, forks_and_leaves
+from onlyif.rules.unknowns import Cut, Fork, Subject, attempt, forks_and_leaves
 
 MAX_CHANGES = 10
 MOST_TRIES = 64

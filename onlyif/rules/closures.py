@@ -166,7 +166,8 @@ def _call(node: Node[str], book: Book, local: frozenset[str]) -> Closure:
         return lambda run, scope: run.in_unit(str(variable), unit.value)
     for part in node.parts:
         if isinstance(part, Node) and part.operator == "keyword":
-            named[part.value] = (_key if part.value == "key" else closure_of)(part.parts[0], book, local)
+            is_key = part.value == "key" and not takes_arguments(book, name)
+            named[part.value] = (_key if is_key else closure_of)(part.parts[0], book, local)
         else:
             given.append(closure_of(part, book, local))
     if takes_arguments(book, name):

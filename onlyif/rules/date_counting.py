@@ -2,18 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
-from typing import Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from onlyif.rules.unknowns import Fault
+from onlyif.rules.unknowns import Fault, Period
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-
-
-class Period(NamedTuple):
-    size: int
-    unit: Literal["days", "months", "working days"]
 
 
 def months_between(start: date, end: date) -> int:

@@ -57,6 +57,7 @@ def _decided(
     used, assumed, by_today = list(run.used), dict(run.assumed), run.by_today
     verdicts = verdicts_of(run)
     lacks = Lacks(run, standings, verdicts)
+    run.unknowns.steps = 0  # showing an answer goes over the same ground again
     outcome = Outcome.model_construct(answers=[], ruled_out=[], by_today=by_today, torn=torn)
     for own, missing in zip(standings, lacks.missing, strict=True):
         answer = _answer(run, own, missing)
@@ -69,11 +70,11 @@ def _decided(
         if answer.text in ("no", "none") and answer.rule and not answer.missing:
             with suppress(InputError):  # too tangled to say, though the answer itself is known
                 answer.why_not = smallest_changes(program, run.facts, negate(parse(answer.rule)), verdicts)
-    outcome.steps = [*_own_rulings(name, standings), *steps_of(run, used, with_working=explains)]
     outcome.assumed = list(_leaned_on(run, assumed))
     outcome.conditions = conditions_of(run, verdicts)
     outcome.variables = variables_of(run, lacks.in_order)
     next_to_ask(outcome, lacks, passed)
+    outcome.steps = [*_own_rulings(name, standings), *steps_of(run, used, with_working=explains)]
     if torn:
         outcome.warnings = [CONFLICT.format(", ".join(torn))]
     notes = (each.note for each in book.decisions.values())

@@ -14,16 +14,18 @@ from onlyif.rules.branches import Branch, branches_of
 from onlyif.rules.closures import Closure, Scope, closure_of, size_of
 from onlyif.rules.date_counting import Calendar
 from onlyif.rules.dependencies import every_expression, section_of, tested_variable
+from onlyif.rules.forks import Unknowns
 from onlyif.rules.given import Facts, Span, assumption, in_unit
 from onlyif.rules.lists import Lists
 from onlyif.rules.logic import nodes_in
 from onlyif.rules.operators import Operators
 from onlyif.rules.syntax import Expression, Node, parse
-from onlyif.rules.unknowns import Fault, Fork, Items, Record, Term, Unknowns, attempt, key_of, raising
+from onlyif.rules.unknowns import Fault, Fork, Items, Record, Term, attempt, key_of, raising
 
 UNSAID = object()
 _YES_OR_NO, _A_NUMBER = BookVariable(type="boolean"), BookVariable(type="number")
 DAYS_TRIED_ONE_BY_ONE = 366
+STEPS_OF_A_USE = 5
 _FIGURE = re.compile(
     r"[£$€]?([0-9]{1,3}(?:,[0-9]{3}){0,5}|[0-9]{1,20})(\.[0-9]{1,9})?(?:%| (?:day|week|month|year|hour)s?)?"
 )
@@ -192,6 +194,7 @@ class Evaluation:
 
     def _use(self, key: Any, name: str, scope: Scope, work: Callable[[str, Scope, list[Branch]], Any]) -> Any:
         if (worked := self._worked.get(key)) is None:
+            self.unknowns.spend(STEPS_OF_A_USE)
             outer, self.used, branches = self.used, [], list[Branch]()
             try:
                 value = work(name, scope, branches)

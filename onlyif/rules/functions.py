@@ -7,10 +7,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from onlyif.rules.amounts import MOST_PLACES, rounded
-from onlyif.rules.date_counting import Period, months_between, years_between
+from onlyif.rules.date_counting import months_between, years_between
 from onlyif.rules.lists import NOTHING, Key
 from onlyif.rules.operators import NUMBERS, whole, wrong_kind
-from onlyif.rules.unknowns import Fault, Items, Term
+from onlyif.rules.unknowns import Fault, Items, Period, Term
 
 if TYPE_CHECKING:
     from onlyif.rules.evaluator import Evaluation
@@ -45,7 +45,10 @@ def _date(run: "Evaluation", *parts: Any) -> date:
 
 
 def _period(name: str, size: int, unit: Any) -> Function:
-    return _of_known(name, lambda run, count: Period(whole(count * size, f"the count of {unit}"), unit))
+    def period(run: "Evaluation", count: Any) -> Period:
+        return Period(whole(count * size, f"the count of {unit}"), unit)
+
+    return _of_known(name, period, is_period=True)
 
 
 def _working_days_between(run: "Evaluation", start: date, end: date) -> int:

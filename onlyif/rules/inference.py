@@ -1,25 +1,43 @@
 """Works out what kind of thing each expression gives, and so finds unknown names and wrong types."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from onlyif.rules import ceilings
-from onlyif.rules.amounts import currency_in
 from onlyif.rules.book import OPPOSITE, Book, BookVariable, Mistake, Where
 from onlyif.rules.branches import Branch, branches_of
 from onlyif.rules.dependencies import section_of, takes_arguments
 from onlyif.rules.evaluator import figure_in
-from onlyif.rules.kinds import ANY, DATE, NUMBER, TEXT, TRUTH, Kind, KindError, either, holding, kind_of
+from onlyif.rules.kinds import (
+    ANY,
+    DATE,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    Kind,
+    KindError,
+    either,
+    field_of,
+    holding,
+    keys_of,
+    kind_of,
+    suggestion,
+)
 from onlyif.rules.logic import write
-from onlyif.rules.signatures import SIGNATURES, member_of, result_of
+from onlyif.rules.signatures import SIGNATURES, member_of, result_of, result_of_sign
 from onlyif.rules.syntax import Expression, Node, parse
 
 Scope = Mapping[str, Kind]
 _LITERALS = ("number", "text", "truth")
+_FIXES = {
+    frozenset(("text", "number")): "Put an option in double quotation marks",
+    frozenset(("text", "date")): "Write a date as date(2024, 4, 6)",
+    frozenset(("text", "truth")): "Test a boolean by its name alone, and put an option in quotation marks",
+    frozenset(("number", "period")): "Compare with a plain number, or add the period to a date",
+}
 
 
 class Mixture(NamedTuple):
@@ -30,11 +48,6 @@ class Mixture(NamedTuple):
     second: str
 
 
-def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
-    near = get_close_matches(word[:80], list(known), 1)
-    return f"Did you mean {near[0]}? If not, {otherwise[0].lower()}{otherwise[1:]}" if near else otherwise
-
-
 class Inference:
     """The book must have no circle."""
 
@@ -42,7 +55,7 @@ class Inference:
         self._book, self._where, self._steps = book, Where(), 0
         self._kinds: dict[tuple[Any, ...], Kind] = {}
         self._branches: dict[str, list[Branch]] = {}
-        self._options = {each for variable in book.variables.values() for each in _options_in(variable)}
+        self._options = frozenset(each for own in book.variables.values() for each in _options_in(own))
         self.mixtures: dict[Mixture, None] = {}
 
     def at(self, where: Where, expression: Expression, scope: Scope, *, is_test: bool = False) -> Kind:
@@ -55,9 +68,9 @@ class Inference:
             self._where = outer
 
     def of_value(self, name: str, given: Sequence[Kind]) -> Kind:
-        if (key := (name, *given)) not in self._kinds:
+        if (key := (name, *(each.likeness for each in given))) not in self._kinds:
             value, kinds = self._book.values[name], []
-            scope = dict(zip(value.of, given, strict=True))
+            scope = dict(zip(value.of, map(self._as_parameter, given), strict=True))
             for branch in self._branches.get(name) or self._branches.setdefault(
                 name, branches_of(name, value)
             ):
@@ -75,6 +88,12 @@ class Inference:
                 replace(kind, unit=value.unit) if value.unit and kind.name == "number" else kind
             )
         return self._kinds[key]
+
+    def _as_parameter(self, kind: Kind) -> Kind:
+        """One value may serve several choices, and name the options of each."""
+        if not kind.options:
+            return kind
+        return replace(kind, options=self._options if kind.options <= self._options else None)
 
     def of_decision(self, name: str) -> Kind:
         if (key := ("decisions", name)) not in self._kinds:
@@ -147,7 +166,7 @@ class Inference:
             case "slice":
                 raise KindError("only a list can be sliced, and only by numbers, as in bags[1:]")
             case "field":
-                return _field(kinds[0], value)
+                return field_of(kinds[0], value)
             case "negative":
                 return self._arithmetic("*", kinds[0], NUMBER)
         total = kinds[0]
@@ -186,48 +205,32 @@ class Inference:
         return either(kinds)
 
     def _arithmetic(self, sign: str, first: Kind, second: Kind) -> Kind:
-        if sign in "*/" and first.fits("number") and second.fits("number"):
-            # Miles times a rate are no longer miles, but a share of money is still money.
-            units = [each.unit for each in (first, second) if each.unit]
-            is_share = len(units) == 1 and (sign == "*" or first.unit) and currency_in(units[0])
-            return Kind("number", currency_in(units[0]) or "") if is_share else NUMBER
-        if sign in "+-" and "any" in (first.name, second.name) and "text" not in (first.name, second.name):
-            return ANY
         if sign in "+-" and first.name == second.name == "number":
             return self._one_of([first, second])
-        if sign in "+-" and (first.name, second.name) == ("date", "period"):
-            return DATE
-        if sign == "+" and (first.name, second.name) == ("period", "date"):
-            return DATE
-        if sign == "+" and first.name == second.name == "list":
-            return holding("list", [each.member for each in (first, second) if each.member])
-        fixes = {
-            ("date", "date"): "Use days_between(a, b)",
-            ("date", "number"): "Write days(n), weeks(n), months(n) or years(n)",
-            ("period", "period"): "Add each to the date in turn",
-        }
-        fix = fixes.get((first.name, second.name), "Use numbers, and `1 if test else 0` to count a test")
-        raise KindError(f"{sign} cannot be used on {first} and {second}. {fix}")
+        return result_of_sign(sign, first, second)
 
     def _compare(self, sign: str, first: Kind, second: Kind, written: Sequence[Expression]) -> None:
+        is_table = second.name == "record"
         if sign in ("in", "not in"):
             if not second.fits("list", "record"):
                 raise KindError(f"`in` needs a list or a table, and is given {second}. Write x in [a, b]")
-            second = _keys_of(second) if second.name == "record" else second.member or ANY
-        elif sign not in ("==", "!=") and not (
-            first.fits("number", "date") and second.fits("number", "date")
-        ):
-            raise KindError(f"{sign} compares two numbers or two dates, not {first} and {second}. Correct it")
+            second = keys_of(second) if is_table else second.member or ANY
         if not (first.fits(second.name) or second.name == "any"):
-            fix = (
-                "Put an option in double quotation marks"
-                if "text" in (first.name, second.name)
-                else "Correct it"
-            )
+            fix = _FIXES.get(frozenset((first.name, second.name)), "Make them alike")
             raise KindError(f"{sign} compares {first} with {second}. {fix}")
+        if sign[0] in "<>" and not (first.fits("number", "date") and second.fits("number", "date")):
+            raise KindError(f"{sign} compares two numbers or two dates, not {first} and {second}. Use ==")
         self.mix(self._where, first.unit, second.unit)
-        self._are_options(first, second, written[1])
-        self._are_options(second, first, written[0])
+        if is_table:
+            self._are_keys(first, second)
+        else:
+            self._are_options(first, second, written[1])
+            self._are_options(second, first, written[0])
+
+    def _are_keys(self, choice: Kind, keys: Kind) -> None:
+        """A table that has every option may have more."""
+        if choice.options and not choice.options <= keys.literals:
+            self._are_options(choice, keys, None)
 
     def _are_options(self, choice: Kind, words: Kind, written: Expression | None) -> None:
         """A list that reaches a choice by a name may serve other choices too."""
@@ -241,11 +244,11 @@ class Inference:
     def _index(self, whole: Kind, key: Kind, written: Expression) -> Kind:
         literal = written.value if isinstance(written, Node) and written.operator in _LITERALS else None
         if whole.name == "record":
-            if not _keys_of(whole).fits(key.name) and key.name != "any":
-                raise KindError(f"the table's keys are each {_keys_of(whole)}, not {key}. Correct one")
-            self._are_options(key, _keys_of(whole), None)
+            if not keys_of(whole).fits(key.name) and key.name != "any":
+                raise KindError(f"the table's keys are each {keys_of(whole)}, not {key}. Correct one")
+            self._are_keys(key, keys_of(whole))
         elif not (whole.fits("list") and (whole.name == "any" or key.fits("number"))):
-            raise KindError(f"[ ] takes a list and a number, or a table and a key, not {whole} and {key}")
+            raise KindError(f"[ ] cannot be used on {whole} and {key}. Write a_list[0] or a_table[key]")
         return (whole.parts or {}).get(literal) or whole.member or ANY
 
     def _each(self, parts: Sequence[Expression], scope: Scope) -> Kind:
@@ -257,7 +260,7 @@ class Inference:
             items = self._kind(clause.parts[0], scope)
             if not items.fits("list", "record"):
                 raise KindError(f"`for` needs a list, and is given {items}. Name a list, or use range(n)")
-            member, targets = _keys_of(items) if items.name == "record" else member_of(items), clause.value
+            member, targets = keys_of(items) if items.name == "record" else member_of(items), clause.value
             if len(targets) > 1 and not (
                 member.fits("list") and len(member.parts or targets) == len(targets)
             ):
@@ -313,7 +316,7 @@ class Inference:
 
     def _key(self, key: Expression, member: Kind) -> Kind:
         if isinstance(key, Node) and key.operator == "text":
-            return _field(member, key.value)
+            return field_of(member, key.value)
         if isinstance(key, str) and key in self._book.values and len(self._book.values[key].of) == 1:
             return self.of_value(key, [member])
         raise KindError("`key` is the name of a value with one parameter, or a field's in quotation marks")
@@ -331,28 +334,6 @@ def _table(parts: Sequence[Expression], kinds: Sequence[Kind]) -> Kind:
         )
     either(list(kinds[::2]))
     return holding("record", list(kinds[1::2]), dict(zip(keys, kinds[1::2], strict=True)))
-
-
-def _keys_of(table: Kind) -> Kind:
-    keys = list(table.parts or ())
-    if keys and all(isinstance(each, str) for each in keys):
-        return Kind("text", literals=frozenset(map(str, keys)))
-    return ANY if not keys else TRUTH if isinstance(keys[0], bool) else NUMBER
-
-
-def _field(whole: Kind, name: str) -> Kind:
-    fields = dict.fromkeys(("year", "month", "day"), NUMBER) if whole.name == "date" else whole.parts
-    if whole.name == "any" or (whole.name == "record" and fields is None):
-        return ANY
-    if whole.name not in ("record", "date") or not fields:
-        fix = f"Loop over it: x.{name} for x in the list" if whole.name == "list" else "Take it out"
-        raise KindError(f"{whole} has no .{name}. {fix}")
-    if name not in fields:
-        known = list(map(str, fields))
-        raise KindError(
-            f"there is no field {name}. {suggestion(name, known, 'Use one of: ' + ', '.join(known))}"
-        )
-    return fields[name]
 
 
 def _check_date(node: Node[str]) -> None:

@@ -1,6 +1,8 @@
 """The kinds of thing that an expression can give, as loading works them out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Literal
 
 from onlyif.rules.book import BookVariable
@@ -31,6 +33,11 @@ class Kind:
 
     def __str__(self) -> str:
         return _IN_WORDS[self.name]
+
+    @property
+    def likeness(self) -> tuple[object, ...]:
+        """Equal for kinds that are alike, so that a value is checked once for them all."""
+        return self.name, self.unit, self.options, self.literals, self.member, *(self.parts or {}).items()
 
     def fits(self, *names: Name) -> bool:
         return self.name == "any" or self.name in names
@@ -84,3 +91,30 @@ def either(kinds: list[Kind], *, strict: bool = True) -> Kind:
         else None,
         depth=max(each.depth for each in kinds),
     )
+
+
+def keys_of(table: Kind) -> Kind:
+    keys = list(table.parts or ())
+    if keys and all(isinstance(each, str) for each in keys):
+        return Kind("text", literals=frozenset(map(str, keys)))
+    return ANY if not keys else TRUTH if isinstance(keys[0], bool) else NUMBER
+
+
+def field_of(whole: Kind, name: str) -> Kind:
+    fields = dict.fromkeys(("year", "month", "day"), NUMBER) if whole.name == "date" else whole.parts
+    if whole.name == "any" or (whole.name == "record" and fields is None):
+        return ANY
+    if whole.name not in ("record", "date") or not fields:
+        fix = f"Loop over it: x.{name} for x in the list" if whole.name == "list" else "Take it out"
+        raise KindError(f"{whole} has no .{name}. {fix}")
+    if name not in fields:
+        known = list(map(str, fields))
+        raise KindError(
+            f"there is no field {name}. {suggestion(name, known, 'Use one of: ' + ', '.join(known))}"
+        )
+    return fields[name]
+
+
+def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
+    near = get_close_matches(word[:80], list(known), 1)
+    return f"Did you mean {near[0]}? If not, {otherwise[0].lower()}{otherwise[1:]}" if near else otherwise

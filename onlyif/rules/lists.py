@@ -1,12 +1,13 @@
 """The language's lists, whose members, order or very length may be unknown."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial, reduce
 from typing import Any
 
 from onlyif.rules import ceilings
+from onlyif.rules.forks import Unknowns, in_pairs
 from onlyif.rules.operators import NUMBERS, Operators, whole, wrong_kind
 from onlyif.rules.unknowns import (
     UNSETTLED,
@@ -16,10 +17,8 @@ from onlyif.rules.unknowns import (
     Loose,
     Record,
     Term,
-    Unknowns,
     attempt,
     forks_and_leaves,
-    in_pairs,
     key_of,
     raising,
 )
@@ -28,6 +27,8 @@ from onlyif.rules.wording import shown
 Entries = list[tuple[Any, Any]]
 Key = Callable[[Any], Any]
 NOTHING = object()
+MOST_COUNTED = 30
+"""In a longer list with unknowns, every position is taken to need them all."""
 
 
 class Lists:
@@ -79,16 +80,15 @@ class Lists:
         return raising(in_pairs(either, [*options, (True, fault)])[1])
 
     def total(self, items: Any) -> Any:
-        if _holds_only(items, 0):
+        if _holds_only(items, 0) or _holds_only(items, False):
             return 0
         if type(items) is Term:
             return self._unknowns.opaque("sum", items)
-        lift, total = self._unknowns.lift, None
+        lift, parts = self._unknowns.lift, []
         for guard, member in self.entries(items):
             counted = member if type(member) in (*NUMBERS, Fault) else lift(_as_number, member)
-            part = counted if guard is True else self._unknowns.choose(guard, counted, 0)
-            total = part if total is None else lift(self._operators.add, total, raising(part))
-        return 0 if total is None else raising(total)
+            parts.append(raising(counted if guard is True else self._unknowns.choose(guard, counted, 0)))
+        return in_pairs(partial(lift, self._operators.add), parts) if parts else 0
 
     def length(self, items: Any) -> Any:
         if type(items) is Term:
@@ -134,6 +134,15 @@ class Lists:
             return self._unknowns.opaque("index", items, key)
         if type(items) not in (Items, Loose, Record):
             raise wrong_kind("[ ]", items)
+        if type(items) is Loose and type(key) in NUMBERS:
+            if _is_shuffled(items):
+                return self.member(self._unshuffled(items), key)
+            if _can_be_counted(items):
+                place = whole(key, "a position in a list")
+                entries = items.entries if place >= 0 else items.entries[::-1]
+                at = partial(self._operators.equal, place if place >= 0 else -place - 1)
+                options = [(self._both(guard, at(n)), member) for n, guard, member in self._counted(entries)]
+                return self.first_of(options, Fault(f"a list has no item [{key}]"))
         if type(items) is Loose or (type(items) is Items and type(key) is Term):
             options = [(self._maybe(*_arrangement(items), key), member) for _, member in self.entries(items)]
             return self.first_of(options, Fault("a list has no such item"))
@@ -149,14 +158,23 @@ class Lists:
         return items[int(key)]
 
     def part(self, items: Any, *ends: Any) -> Any:
-        if type(items) is not Items or any(type(each) is Term for each in ends):
-            causes = (*_arrangement(items), *(each for each in ends if each is not None))
-            entries = [(self._maybe(*causes), member) for _, member in self.entries(items)]
-            return self.built(entries, items, Loose([], tuple(self._unknowns.needs(*causes))))
-        start, end, step = (None if each is None else whole(each, "a position in a list") for each in ends)
-        if step == 0:
-            raise Fault("a slice has a step of 0")
-        return self._operators.listed(list(items[start:end:step]))
+        if Term not in map(type, ends):
+            start, end, step = (each if each is None else whole(each, "a slice's end") for each in ends)
+            if step == 0:
+                raise Fault("a slice has a step of 0")
+            if type(items) is Items:
+                return self._operators.listed(list(items[start:end:step]))
+            if _is_shuffled(items):
+                is_all = len(items.entries[start:end:step]) == len(items.entries) and step is None
+                return items if is_all else Items(self._unshuffled(items)[start:end:step])
+            if _can_be_counted(items) and step is None and min(start or 0, end or 0) >= 0:
+                kept = range(len(items.entries))[start:end]
+                is_kept = partial(self._unknowns.lift, lambda n: self.contains(n, Items(kept)))
+                counted = self._counted(items.entries)
+                return self.built([(self._both(guard, is_kept(n)), member) for n, guard, member in counted])
+        causes = (*_arrangement(items), *(each for each in ends if each is not None))
+        entries = [(self._maybe(*causes), member) for _, member in self.entries(items)]
+        return self.built(entries, items, Loose([], tuple(self._unknowns.needs(*causes))))
 
     def counting(self, *ends: Any) -> Any:
         if any(type(each) is Term for each in ends):
@@ -167,6 +185,11 @@ class Lists:
         return self._operators.listed(list(numbers[: ceilings.LIST_ITEMS + 1]))
 
     def numbered(self, items: Any, start: Any = 0) -> Any:
+        if _is_shuffled(items):
+            items = self._unshuffled(items)
+        if _can_be_counted(items):
+            after = partial(self._unknowns.lift, self._operators.add, start)
+            return self.built([(g, Items((after(n), m))) for n, g, m in self._counted(items.entries)])
         causes, pairs = _arrangement(items), []
         for n, (guard, member) in enumerate(self.entries(items)):
             place = self._unknowns.opaque(None, *causes, is_whole=True, low=(0, 0)) if causes else n
@@ -176,10 +199,20 @@ class Lists:
     def in_order(self, items: Any, key: Key, reverse: Any) -> Any:
         entries = self.entries(items)
         keys = [key(member) if guard is True else attempt(key, member) for guard, member in entries]
-        if type(items) is Items and not (needs := self._unknowns.needs(*keys, reverse)):
-            sortable = _sortable(keys)
-            places = sorted(range(len(keys)), key=sortable.__getitem__, reverse=reverse)
-            return Items(items[n] for n in places)
+
+        def places_by(*own: Any) -> tuple[int, ...] | None:
+            if self._unknowns.needs(*own):
+                return None
+            return tuple(sorted(range(len(own)), key=_sortable(own).__getitem__, reverse=reverse))
+
+        if type(items) is Items and not self._unknowns.needs(*keys, reverse):
+            return Items(items[n] for n in places_by(*keys) or ())
+        is_short = len(items) <= MOST_COUNTED if type(items) is Items else _can_be_counted(items)
+        if is_short and type(reverse) is bool:
+            # Keys that are unknown may still fall in one order.
+            places = None if Fault in map(type, keys) else attempt(self._unknowns.lift, places_by, *keys)
+            if type(places) is tuple:
+                return self.built([entries[n] for n in places])
         needs = self._unknowns.needs(*keys, reverse, *_arrangement(items))
         return self.built(entries, items, Loose([], tuple(needs)))
 
@@ -193,8 +226,14 @@ class Lists:
             best = attempt(self.member, self.in_order(items, key, sign == ">"), 0)
         elif type(items) is Items:
             best = reduce(partial(unknowns.lift, partial(self._better, sign)), items) if items else fallback
+        elif type(items) is Loose and len(entries) <= MOST_COUNTED:
+            best, has_one = fallback, False
+            for guard, member in entries:
+                better = attempt(unknowns.lift, partial(self._better, sign), best, member)
+                best = unknowns.choose(guard, unknowns.choose(has_one, better, member), best)
+                has_one = unknowns.joined(True, [has_one, guard])
         else:
-            best = unknowns.opaque(sign, items)
+            best = unknowns.opaque(sign, Loose(entries) if type(items) is Loose else items)
         is_any = unknowns.joined(True, [guard for guard, _ in entries])
         return raising(unknowns.choose(is_any, best, fallback))
 
@@ -222,6 +261,22 @@ class Lists:
             return first if first is second else self._unknowns.opaque(sign, first, second)
         return self._unknowns.choose(self._operators.compare(sign, second, first), second, first)
 
+    def _both(self, first: Any, second: Any) -> Any:
+        return self._unknowns.choose(first, second, False)
+
+    def _counted(self, entries: Entries) -> Iterator[tuple[Any, Any, Any]]:
+        """Each entry, after how many of those before it the list holds."""
+        unknowns, count = self._unknowns, 0
+        for guard, member in entries:
+            yield count, guard, member
+            count = unknowns.choose(guard, attempt(unknowns.lift, self._operators.add, count, 1), count)
+
+    def _unshuffled(self, items: Loose) -> Items:
+        """Each place holds one of the members, and only the order can say which."""
+        unknowns, members = self._unknowns, [member for _, member in items.entries]
+        picks = (unknowns.among(unknowns.subject(items.order), range(len(members))) for _ in members)
+        return Items(unknowns.lift(members.__getitem__, each) for each in picks)
+
     def _maybe(self, *causes: Any) -> Any:
         return self._unknowns.truth(self._unknowns.opaque(None, *causes))
 
@@ -231,6 +286,17 @@ def _arrangement(items: Any) -> Sequence[Any]:
     if type(items) is Loose:
         return [Loose([], items.order), *(guard for guard, _ in items.entries)]
     return [items] if isinstance(items, UNSETTLED) else []
+
+
+def _is_shuffled(items: Any) -> bool:
+    """Only its order is unknown."""
+    is_short = type(items) is Loose and len(items.entries) <= MOST_COUNTED
+    return is_short and all(guard is True for guard, _ in items.entries)
+
+
+def _can_be_counted(items: Any) -> bool:
+    """Its order is known, though not which members it holds."""
+    return type(items) is Loose and not items.order and len(items.entries) <= MOST_COUNTED
 
 
 def _holds_only(items: Any, member: Any) -> bool:

@@ -1,6 +1,5 @@
 """Builds expressions, and writes them as text."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, Literal, TypeVar, cast
@@ -116,7 +115,7 @@ def _written(node: Node[str], parts: list[str]) -> str:
         case "number":
             return exact_text(value)
         case "text":
-            return json.dumps(value, ensure_ascii=False)
+            return '"{}"'.format(value.replace("\\", "\\\\").replace('"', '\\"'))
         case "truth":
             return str(value)
         case "list":

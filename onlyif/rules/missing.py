@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from onlyif.rules.answers import Outcome
 from onlyif.rules.book import BookAnswer
 from onlyif.rules.evaluator import Evaluation
+from onlyif.rules.forks import Unknowns
 from onlyif.rules.logic import join, write
 from onlyif.rules.syntax import parse
-from onlyif.rules.unknowns import Fork, Unknowns, attempt, forks_and_leaves, raising
+from onlyif.rules.unknowns import Fork, attempt, forks_and_leaves, raising
 
 
 class Standing(NamedTuple):

@@ -8,8 +8,20 @@ from typing import Any
 
 from onlyif.rules import ceilings
 from onlyif.rules.amounts import Converted, Number
-from onlyif.rules.date_counting import Calendar, Period
-from onlyif.rules.unknowns import UNSETTLED, Cut, Fault, Items, Loose, Record, Subject, Term, Unknowns
+from onlyif.rules.date_counting import Calendar
+from onlyif.rules.forks import Unknowns
+from onlyif.rules.unknowns import (
+    UNSETTLED,
+    Fault,
+    Items,
+    Loose,
+    Period,
+    Record,
+    Subject,
+    Term,
+    end_of,
+    is_period,
+)
 
 NUMBERS = frozenset((int, Fraction, Converted))
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -20,6 +32,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
 }
+BITS_OF_A_STEP, LETTERS_OF_A_STEP = 100, 20
 _KINDS = {bool: "true or false", str: "text", date: "a date", Period: "a period", Record: "a record"}
 
 
@@ -35,15 +48,9 @@ def whole(value: Any, what: str) -> int:
     return int(value)
 
 
-def _sized(value: Number) -> Number:
-    if value.numerator.bit_length() + value.denominator.bit_length() > ceilings.NUMBER_BITS:
-        raise Fault("a number has grown too long to hold")
-    return value
-
-
 def _linear(value: Any) -> tuple[tuple[tuple[Subject, Number], ...], Number] | None:
     if type(value) is Term:
-        return value.weights, value.constant
+        return None if is_period(value) else (value.weights, value.constant)
     if type(value) is date:
         return (), value.toordinal()
     if type(value) is Period and value.unit == "days":
@@ -59,7 +66,7 @@ class Operators:
 
     def add(self, first: Any, second: Any, sign: int = 1) -> Any:
         if type(first) in NUMBERS and type(second) in NUMBERS:
-            return _sized(first + second if sign > 0 else first - second)
+            return self._sized(first + second if sign > 0 else first - second)
         if Term in (type(first), type(second)):
             return self._add_terms(first, second, sign)
         if type(first) is Period and type(second) is date and sign > 0:
@@ -79,12 +86,12 @@ class Operators:
 
     def multiply(self, first: Any, second: Any) -> Any:
         if type(first) in NUMBERS and type(second) in NUMBERS:
-            return _sized(first * second)
+            return self._sized(first * second)
         if type(first) in NUMBERS:
             first, second = second, first
         if type(first) is Term and type(second) in NUMBERS:
-            weights = ((subject, _sized(weight * second)) for subject, weight in first.weights)
-            return self._unknowns.term(weights, _sized(first.constant * second))
+            weights = ((subject, self._sized(weight * second)) for subject, weight in first.weights)
+            return self._unknowns.term(weights, self._sized(first.constant * second))
         if type(first) is type(second) is Term:
             return self._unknowns.opaque("*", first, second)
         raise wrong_kind("*", first, second)
@@ -123,6 +130,13 @@ class Operators:
     def equal(self, first: Any, second: Any) -> Any:
         return self._unknowns.lift(lambda a, b: self.compare("==", a, b), first, second)
 
+    def _sized(self, value: Number) -> Number:
+        if (bits := value.numerator.bit_length() + value.denominator.bit_length()) > ceilings.NUMBER_BITS:
+            raise Fault("a number has grown too long to hold")
+        if bits > BITS_OF_A_STEP:
+            self._unknowns.spend(bits // BITS_OF_A_STEP)
+        return value
+
     def _add_terms(self, first: Any, second: Any, sign: int) -> Any:
         left, right = _linear(first), _linear(second)
         if not (left and right):
@@ -139,8 +153,8 @@ class Operators:
         subject, lead = difference.weights[0]
         if len(difference.weights) > 1:
             weights = tuple((each, Fraction(weight) / lead) for each, weight in difference.weights)
-            needs = self._unknowns.needs(difference)
-            subject = self._unknowns.subject(needs, weights, low=_end(weights, 0), high=_end(weights, 1))
+            needs, scaled = self._unknowns.needs(difference), Term(weights)
+            subject = self._unknowns.subject(needs, weights, low=end_of(scaled, 0), high=end_of(scaled, 1))
         at = -difference.constant * lead if abs(lead) == 1 else Fraction(-difference.constant) / lead
         sides = [holds(side * lead, 0) for side in (-1, 0, 1)]
         return self._unknowns.fork(subject, [(at, 0), (at, 1)], sides)
@@ -164,12 +178,7 @@ class Operators:
         """Lists of lists can double at each step, and would take for ever to compare or show."""
         self._unknowns.spend(len(members))
         for each in members:
-            if type(each) is Items or (type(each) is Record and not each.path):
+            if type(each) is str:
+                self._unknowns.spend(len(each) // LETTERS_OF_A_STEP)
+            elif type(each) is Items or (type(each) is Record and not each.path):
                 self.weigh(each.values() if isinstance(each, Record) else each)
-
-
-def _end(weights: tuple[tuple[Subject, Fraction], ...], side: int) -> Cut | None:
-    """The least (0) or the most (1) that the weighted sum can be."""
-    ends = [(subject.high if (weight > 0) == side else subject.low, weight) for subject, weight in weights]
-    known = [end[0] * weight for end, weight in ends if end is not None]
-    return (sum(known), side) if len(known) == len(ends) else None

@@ -9,9 +9,10 @@ from typing import Any
 from onlyif.rules.amounts import Number, exact_text
 from onlyif.rules.book import Book, BookVariable
 from onlyif.rules.evaluator import Evaluation, Program
+from onlyif.rules.forks import Unknowns
 from onlyif.rules.given import Facts
 from onlyif.rules.standings import variable_at
-from onlyif.rules.unknowns import Cut, Fork, Subject, Unknowns, attempt, forks_and_leaves
+from onlyif.rules.unknowns import Cut, Fork, Subject, attempt, forks_and_leaves
 
 Sample = dict[str, Any]
 """Facts by name, as a caller would give them."""

@@ -6,10 +6,11 @@ from typing import Any
 
 from onlyif.rules.dependencies import reached_from
 from onlyif.rules.evaluator import Evaluation, Program
+from onlyif.rules.forks import SPLIT
 from onlyif.rules.given import Facts
 from onlyif.rules.logic import leaves
 from onlyif.rules.syntax import parse
-from onlyif.rules.unknowns import SPLIT, Fork, attempt
+from onlyif.rules.unknowns import Fork, attempt
 
 
 def consistent(program: Program, facts: Facts, *, assumes: bool = True) -> tuple[Evaluation, list[str]]:

@@ -1,8 +1,9 @@
-"""What each function takes, and what it gives."""
+"""What each function and sign takes, and what it gives."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from onlyif.rules.amounts import currency_in
 from onlyif.rules.kinds import ANY, DATE, NUMBER, PERIOD, TRUTH, Kind, KindError, Name, either, holding
 
 Given = list[Kind]
@@ -40,7 +41,9 @@ def _like_the_first(given: Given, named: Mapping[str, Kind]) -> Kind:
 
 def _extreme(given: Given, named: Mapping[str, Kind]) -> Kind:
     options = [member_of(given[0])] if len(given) == 1 else given
-    if not named.get("key", either(options)).fits("number", "date", *(("list",) if "key" in named else ())):
+    if "key" in named:
+        _sorted([holding("list", options)], named)
+    elif not either(options).fits("number", "date"):
         raise KindError("it needs numbers, or dates")
     return either([*options, *(kind for key, kind in named.items() if key == "default")])
 
@@ -133,3 +136,27 @@ def result_of(name: str, given: Given, named: Mapping[str, Kind]) -> Kind:
         return signature.gives(given, named)
     except KindError as error:
         raise KindError(f"{name} is misused: {error}. Write {signature.usage}") from None
+
+
+def result_of_sign(sign: str, first: Kind, second: Kind) -> Kind:
+    """Of anything but two numbers that are added or subtracted."""
+    if sign in "*/" and first.fits("number") and second.fits("number"):
+        # Miles times a rate are no longer miles, but a share of money is still money.
+        units = [each.unit for each in (first, second) if each.unit]
+        is_share = len(units) == 1 and (sign == "*" or first.unit) and currency_in(units[0])
+        return Kind("number", currency_in(units[0]) or "") if is_share else NUMBER
+    if sign in "+-" and "any" in (first.name, second.name) and "text" not in (first.name, second.name):
+        return ANY
+    if sign in "+-" and (first.name, second.name) == ("date", "period"):
+        return DATE
+    if sign == "+" and (first.name, second.name) == ("period", "date"):
+        return DATE
+    if sign == "+" and first.name == second.name == "list":
+        return holding("list", [each.member for each in (first, second) if each.member])
+    fixes = {
+        ("date", "date"): "Use days_between(a, b)",
+        ("date", "number"): "Write days(n), weeks(n), months(n) or years(n)",
+        ("period", "period"): "Add each to the date in turn",
+    }
+    fix = fixes.get((first.name, second.name), "Use numbers, and `1 if test else 0` to count a test")
+    raise KindError(f"{sign} cannot be used on {first} and {second}. {fix}")

@@ -43,10 +43,11 @@ RESERVED = frozenset(("and", "or", "not", "in", "if", "else", "for", "true", "fa
 
 _TOKEN = re.compile(
     r"""(?P<text>"(?:[^"\\]|\\["\\])*"|'(?:[^'\\]|\\['\\])*')|(?P<date>\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b)"""
-    r"|(?P<thousands>\b[0-9]{1,3},[0-9]{3}\b(?![.,][0-9]))|(?P<word>[A-Za-z_][A-Za-z0-9_]*)"
+    r"|(?P<word>[A-Za-z_][A-Za-z0-9_]*)"
     r"|(?P<number>\.?[0-9][\w.]*)|(?P<space>\s+)|(?P<sign>[-+*/<>=!()\[\]{},:.])|(?P<other>.)"
 )
-_NUMBER = re.compile(r"(?:[0-9]{1,30}(?:_[0-9]{3})*)?(?:\.[0-9]{0,30})?")
+_NUMBER = re.compile(r"(?:[0-9]{1,30}(?:_[0-9]{1,3}){0,9})?(?:\.[0-9]{0,30})?(?:e[12]?[0-9])?")
+_THOUSANDS = re.compile(r"(?<![\w.])[1-9][0-9]{0,2},([0-9]{3})\b")
 _SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _COMPARISONS: dict[type, str] = {
     ast.Lt: "<",
@@ -62,7 +63,7 @@ _ADVICE = {
     "%": "Write 5% as 0.05. For a remainder, write x - n * floor(x / n)",
     '"': "Close the quotation marks",
     "'": "Close the quotation marks",
-    "#": "Put a comment on a line of its own",
+    "#": "Move the comment out of the expression",
     "&": "Write `and`",
     "|": "Write `or`",
 }
@@ -83,10 +84,14 @@ def is_name(text: str) -> bool:
 def parse(text: str) -> Expression:
     if len(text) > ceilings.EXPRESSION_LENGTH:
         raise RuleError(f"it has more than {ceilings.EXPRESSION_LENGTH:,} characters. Split it into values")
+    _refuse_thousands(text)
+    source = _TOKEN.sub(_for_python, text).strip()
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(_TOKEN.sub(_for_python, text).strip(), mode="eval")
-    except SyntaxError:
+            tree = ast.parse(source, mode="eval")
+    except (SyntaxError, ValueError) as error:
+        if "too many nested" in str(error):
+            raise _too_deep() from None
         raise RuleError(
             "it is no expression. Check its brackets, compare with ==, put text in double quotation marks, "
             "and give every `if` an `else`"
@@ -94,6 +99,15 @@ def parse(text: str) -> Expression:
     except (RecursionError, MemoryError):
         raise _too_deep() from None
     return _node(tree.body, 0)
+
+
+def _refuse_thousands(text: str) -> None:
+    """`min(x, 1,500)` would quietly be 1. `range(1,101)` is plain, since no comma there has a space."""
+    code = _TOKEN.sub(lambda token: "" if token.lastgroup == "text" else token[0], text)
+    is_tight = not re.search(r",\s", code) and re.search(r"[(\[{]", code)
+    for found in _THOUSANDS.finditer(code):
+        if not is_tight or found[1].startswith("0"):
+            raise RuleError(f"{found[0]} could be one number or two. Drop the comma, or put a space after it")
 
 
 def _for_python(token: re.Match[str]) -> str:
@@ -111,8 +125,6 @@ def _for_python(token: re.Match[str]) -> str:
             return _DIGITS + found.replace("_", "").replace(".", "_")
         case "number":
             raise RuleError(f"{found[:40]} is no number. Write plain digits, such as 1500 or 0.45")
-        case "thousands":
-            raise RuleError(f"{found} could be one number or two. Drop the comma, or put a space after it")
         case "date":
             numbers = ", ".join(str(int(each)) for each in found.split("-"))
             raise RuleError(f"{found} would be a subtraction. Write date({numbers})")
@@ -157,6 +169,8 @@ def _node(tree: ast.expr, depth: int) -> Expression:
             return node("sum" if signs[0] in "+-" else "product", *operands, value=signs)
         case ast.BinOp(_, ast.FloorDiv()):
             raise RuleError("there is no //. Write floor(a / b)")
+        case ast.Tuple():
+            raise RuleError("it has a comma outside brackets. Drop it, or write a list as [a, b]")
         case ast.Compare(first, tests, others):
             return node("compare", first, *others, value=tuple(_COMPARISONS[type(each)] for each in tests))
         case ast.IfExp():
@@ -171,6 +185,8 @@ def _node(tree: ast.expr, depth: int) -> Expression:
         case ast.Attribute(whole, name) if name.startswith(_NAME):
             return node("field", whole, value=name.removeprefix(_NAME))
         case ast.Call(ast.Name(name), given, named) if name.startswith(_NAME) and all(k.arg for k in named):
+            if len({k.arg for k in named}) < len(named):
+                raise RuleError("an argument is named twice. Delete one")
             keywords = (node("keyword", k.value, value=str(k.arg).removeprefix(_NAME)) for k in named)
             return node("call", *given, *keywords, value=name.removeprefix(_NAME))
         case ast.GeneratorExp(member, loops) | ast.ListComp(member, loops):

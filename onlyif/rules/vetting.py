@@ -66,7 +66,7 @@ def _mistakes(book: Book) -> Iterator[Mistake]:
         yield Mistake("list the days that are not worked, such as [saturday, sunday]", "weekend")
     yield from _of_variables(book.variables, "variables")
     for name, condition in book.conditions.items():
-        if not condition.quote:
+        if not (condition.quote or condition.ruling):
             yield Mistake("it is missing. Add it", "conditions", name, "quote")
         yield from (
             Mistake("it has no `quote`. Add it", "conditions", name, "see")

@@ -6,8 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from onlyif.rules.amounts import as_amount, decimals_of, exact_text, number_text, rounded
-from onlyif.rules.date_counting import Period
-from onlyif.rules.unknowns import Items, Record
+from onlyif.rules.unknowns import Items, Period, Record
 
 MOST_SHOWN = 20
 

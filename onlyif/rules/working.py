@@ -5,6 +5,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from onlyif.errors import InputError
 from onlyif.rules.answers import Reason, Step
 from onlyif.rules.book import Line
 from onlyif.rules.branches import Branch
@@ -37,13 +38,25 @@ def _has_unknowns(value: Any) -> bool:
 def steps_of(run: Evaluation, used: Sequence[Use], *, with_working: bool) -> list[Step]:
     """Each value once, below the first that needed it. Without the working, only the draft rulings."""
     steps: list[Step] = []
+    run.unknowns.steps = 0
     for worked, depth, is_aside in _walk(used):
         lines = _lines_of(run, worked)
         is_draft = any(line.ruling and not line.approved for line, _ in lines)
-        value = settled(run, worked.value) if lines else None
-        if is_draft or (with_working and value is not None and len(steps) < MOST_STEPS):
+        is_shown = with_working and len(steps) < MOST_STEPS
+        value = _showable(run, worked.value) if lines and (is_draft or is_shown) else None
+        if is_draft or value is not None:
             steps += _steps(run, worked, value, lines, depth, is_aside)
     return steps
+
+
+def _showable(run: Evaluation, value: Any) -> Any:
+    """None once long lists have used up the work that is allowed."""
+    try:
+        if isinstance(value, Items | Record):
+            run.operators.weigh([value])
+        return settled(run, value)
+    except InputError:
+        return None
 
 
 def _walk(used: Sequence[Use]) -> Iterator[tuple[Worked, int, bool]]:
@@ -167,7 +180,10 @@ def as_it_held(run: Evaluation, test: Expression, scope: Scope) -> str:
 
 
 def _value_of(run: Evaluation, scope: Scope, part: Expression) -> Any:
-    return settled(run, attempt(run.program.closure(part, frozenset(scope)), run, scope))
+    try:
+        return settled(run, attempt(run.program.closure(part, frozenset(scope)), run, scope))
+    except InputError:  # too much work to show, though the answer itself is known
+        return None
 
 
 def _plain(value: Any) -> str:
