@@ -224,8 +224,9 @@ class Lists:
         )
         if key:
             best = attempt(self.member, self.in_order(items, key, sign == ">"), 0)
-        elif type(items) is Items:
-            best = reduce(partial(unknowns.lift, partial(self._better, sign)), items) if items else fallback
+        elif all(guard is True for guard, _ in entries):
+            members = [member for _, member in entries] or [fallback]
+            best = reduce(partial(unknowns.lift, partial(self._better, sign)), members)
         elif type(items) is Loose and len(entries) <= MOST_COUNTED:
             best, has_one = fallback, False
             for guard, member in entries:

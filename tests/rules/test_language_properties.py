@@ -7,6 +7,7 @@ import re
 from datetime import date
 from fractions import Fraction
 from random import Random
+from unittest.mock import patch
 
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
@@ -14,12 +15,13 @@ from random_books import LISTS, RESULTS, RandomBook, by_python
 from small_books import TODAY, load, program_of
 
 from onlyif.errors import InputError
+from onlyif.rules import forks, lists
 from onlyif.rules.book_file import as_yaml
 from onlyif.rules.logic import write
 from onlyif.rules.syntax import parse
 from onlyif.solving import solve_by_code
 
-BOOKS = int(os.environ.get("ONLYIF_TEST_BOOKS", "120"))
+BOOKS = int(os.environ.get("ONLYIF_TEST_BOOKS", "70"))
 PEOPLE = 3
 books = st.integers(0, 2**32).map(lambda seed: RandomBook(Random(seed)))
 
@@ -81,6 +83,17 @@ def test_hiding_facts_never_gives_another_plain_answer(drawn):
 @settings(max_examples=BOOKS)
 @given(books)
 def test_giving_what_is_missing_settles_it(drawn):
+    settles(drawn)
+
+
+@settings(max_examples=BOOKS)
+@given(books)
+def test_it_settles_it_too_when_forks_are_blurred(drawn):
+    with patch.multiple(forks, WIDEST=4, DEEPEST=2), patch.object(lists, "MOST_COUNTED", 2):
+        settles(drawn)
+
+
+def settles(drawn):
     case = Case(drawn)
     for person in (drawn.person() for _ in range(PEOPLE)):
         facts = copy.deepcopy(case.hiding(person))

@@ -157,6 +157,7 @@ def test_an_unknown_period_does_not_cancel_out(formula):
         ('len(sorted(items, key="cost")[1:])', [{}, {}, {}], "2"),
         ("sorted([5 if flag else 6, 1])[0]", [], "1"),
         ("min(600, sum(i.cost + (1 if i.kept else 0) for i in items))", [{"cost": 10}] * 200, "600"),
+        ('min(2 for i in sorted(items, key="cost"))', [{}] * 40, "2"),
         ("sum(i.kept and False for i in items)", None, "0"),
     ],
 )
