@@ -9,7 +9,7 @@ from onlyif.graphs.as_node import Graph
 from onlyif.graphs.chain_of_condition import add_rule_and_verdicts, reviewed_or_not
 from onlyif.graphs.events import with_its_events
 from onlyif.graphs.evidence_to_generate import add_evidence, base_or_pro
-from onlyif.graphs.interview import add_interview
+from onlyif.graphs.interview import add_answering
 from onlyif.graphs.opening import new_graph, preparation
 from onlyif.nodes.graph_options import GraphOptions
 from onlyif.nodes.state import State, StoredState
@@ -49,7 +49,7 @@ def auto_graph(options: GraphOptions) -> Graph:
     ]
     graph.add_conditional_edges("conditions_graph", after_conditions, next_ones)
     graph.add_conditional_edges("evidence_graph", after_evidence)
-    add_interview(graph, options, then="report")
+    add_answering(graph, options)
     return graph
 
 

@@ -6,12 +6,11 @@ from typing import Literal
 from langgraph.types import Send
 
 from onlyif.graphs.as_node import Graph, Stage, as_node
-from onlyif.graphs.interview import add_interview, to_each
+from onlyif.graphs.interview import add_answering, to_each
 from onlyif.graphs.opening import new_graph, preparation
 from onlyif.nodes import ablations
 from onlyif.nodes.adopt_rule import adopt_rule
 from onlyif.nodes.apply_facts import apply_facts
-from onlyif.nodes.generate import generate
 from onlyif.nodes.graph_options import Ablation, GraphOptions
 from onlyif.nodes.identify import identify
 from onlyif.nodes.open_points import to_verify
@@ -35,10 +34,7 @@ def conditions_graph(options: GraphOptions) -> Graph:
     graph.add_conditional_edges(
         "adopt_rule", after_adoption, ["apply_facts", "restate", "retrieve", "suggest"]
     )
-    add_interview(graph, options, then="generate")
-    last = ablations.generate_without_verdicts if options.ablation == "no_verdicts" else generate
-    graph.add_node("generate", as_node(last, options))
-    graph.add_edge("generate", "report")
+    add_answering(graph, options)
     return graph
 
 

@@ -1,4 +1,4 @@
-"""The solver and the interview: ask what is missing, weigh the reply, and solve again."""
+"""The solver, the answer, and the interview: ask what is missing, weigh the reply, and solve again."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -7,8 +7,9 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from onlyif.graphs.as_node import Graph, as_node
-from onlyif.nodes.ablations import solve_without_interpreter
+from onlyif.nodes import ablations
 from onlyif.nodes.ask import ask
+from onlyif.nodes.generate import awaits_the_last_step, generate
 from onlyif.nodes.graph_options import GraphOptions
 from onlyif.nodes.note_reply import note_reply
 from onlyif.nodes.open_points import to_weigh
@@ -20,14 +21,21 @@ from onlyif.nodes.weigh_reply import weigh_reply
 from onlyif.rules.answers import Condition
 
 
-def add_interview(graph: Graph, options: GraphOptions, then: str) -> None:
-    """From "solve"."""
-    solver = solve_without_interpreter if options.ablation == "no_interpreter" else solve
+def add_answering(graph: Graph, options: GraphOptions) -> None:
+    """From "solve" to "report"."""
+    solver = ablations.solve_without_interpreter if options.ablation == "no_interpreter" else solve
+    generator = ablations.generate_without_verdicts if options.ablation == "no_verdicts" else generate
+
+    def ask_or_generate(state: State) -> Literal["missing", "done"]:
+        return "done" if awaits_the_last_step(state, options) else missing_or_done(state)
+
     graph.add_node("solve", as_node(solver, options))
+    graph.add_node("generate", as_node(generator, options))
     graph.add_node("ask", as_node(ask, options))
     graph.add_node("note_reply", as_node(note_reply, options))
     graph.add_node("weigh_reply", as_node(weigh_reply, options), input_schema=Check)
-    graph.add_conditional_edges("solve", missing_or_done, {"missing": "ask", "done": then})
+    graph.add_conditional_edges("solve", ask_or_generate, {"missing": "ask", "done": "generate"})
+    graph.add_conditional_edges("generate", missing_or_done, {"missing": "ask", "done": "report"})
     graph.add_conditional_edges("ask", words_or_not)
     graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply", "solve"])
     graph.add_edge("weigh_reply", "solve")
@@ -36,7 +44,7 @@ def add_interview(graph: Graph, options: GraphOptions, then: str) -> None:
 def replying_graph(options: GraphOptions) -> Graph:
     """Carries a finished question's state on with further replies, so that nothing is verified twice."""
     graph: Graph = StateGraph(State, input_schema=StoredState, output_schema=GraphOutput)
-    add_interview(graph, options, then="report")
+    add_answering(graph, options)
     graph.add_node("report", as_node(report, options))
     graph.add_edge(START, "solve")
     graph.add_edge("report", END)

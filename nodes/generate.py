@@ -5,6 +5,10 @@ from onlyif.nodes.graph_options import GraphOptions
 from onlyif.nodes.state import State, Update
 
 
+def awaits_the_last_step(state: State, options: GraphOptions) -> bool:
+    return False
+
+
 def generate(state: State, options: GraphOptions) -> Update:
     if state.outcome and not state.only_facts:
         return {"outcome": state.outcome}
