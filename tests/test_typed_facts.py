@@ -137,10 +137,27 @@ def asked(book, facts):
     return decided(Program(unplaced(book_from(book, Lines()), "it")), facts, TODAY)
 
 
-def test_a_rule_file_of_format_1_gets_its_variables_from_its_words(cli, tmp_path):
+FEES_IN_FORMAT_1 = """format: 1
+question: How much is the fee?
+conditions:
+  c1: {text: Your age is under 16., quote: under 16}
+  c2: {text: Your age is 16 to 64., quote: 16 to 64}
+  c3: {text: Your age is 65 or over., quote: 65 or over}
+answers:
+  - {text: £2, rule: c1, quote: £2}
+  - {text: £9, rule: c2, quote: £9}
+  - {text: £4, rule: c3, quote: £4}
+"""
+
+
+@pytest.mark.parametrize("text", [None, FEES_IN_FORMAT_1], ids=["as saved now", "format 1"])
+def test_a_rule_file_gets_its_variables_from_its_words(cli, tmp_path, text):
     (tmp_path / "fees.md").write_text(FEES, encoding="utf-8")
     files = [tmp_path / "fees.md", "--rule", tmp_path / "rule.yaml"]
-    cli("rules", files[0], "-q", "How much is the fee?", "-o", files[2])
+    if text:
+        files[2].write_text(text, encoding="utf-8")
+    else:
+        cli("rules", files[0], "-q", "How much is the fee?", "-o", files[2])
     assert [cli("ask", *files, "-f", each).stdout[:3] for each in ("age=70", "c3=10")] == ["£4.", "£2."]
     born = cli("ask", *files, "-f", "age=3 May 2010", "--today", "2026-05-03").stdout
     assert born.startswith("£9.\nToday is taken to be 2026-05-03.")

@@ -137,6 +137,7 @@ def test_chat_can_be_left_and_resumed_and_then_keeps_nothing(cli, grant, tmp_pat
     command = ["chat", grant, "--store", tmp_path / "chats.sqlite"]
     left = cli(*command, typed=f"{CAN_I}\nI own my home.\nyes\nquit\n")
     assert "Saved." in left.stdout
+    assert b"I own my home" in (tmp_path / "chats.sqlite").read_bytes()
     resumed = cli(*command, typed="no\nyes\n")
     assert resumed.stdout.index("Resuming") < resumed.stdout.index("before?") < resumed.stdout.index("\nYes.")
     assert "2 years?" not in resumed.stdout

@@ -80,7 +80,9 @@ def test_an_agent_with_memory_keeps_none_of_the_tools_state():
     call, saver = {"name": "ask_rules", "args": PERMIT_ASKED, "id": "1"}, InMemorySaver()
     model = Caller(messages=iter([AIMessage("", tool_calls=[call]), AIMessage("Done.")]))
     create_agent(model, [onlyif.as_tool(PERMIT)], checkpointer=saver).invoke({"messages": ["Hi"]}, THREAD)
-    assert not any("documents" in each.checkpoint["channel_values"] for each in saver.list(None))
+    kept = [each.checkpoint["channel_values"] for each in saver.list(None)]
+    assert any("Do you live in the zone?" in str(each.get("messages")) for each in kept)
+    assert not any("documents" in each for each in kept)
 
 
 def test_an_agent_is_told_of_its_own_bad_question():

@@ -153,14 +153,17 @@ def test_a_question_that_the_model_finds_uncovered_has_no_answers():
 
 
 @pytest.mark.parametrize(
-    ("stage", "shape"), [("identify", shapes.Identified), ("generate", shapes.Generated)]
+    ("stage", "shape", "field"),
+    [("identify", shapes.Identified, "conditions"), ("generate", shapes.Generated, "evidence")],
 )
-def test_the_few_shot_examples_obey_their_own_rules(stage, shape):
-    assert examples(stage)
-    for example in examples(stage):
-        reply, given = shape(**example["reply"]), str(example["given"])
-        cited = getattr(reply, "conditions", None) or getattr(reply, "evidence", [])
-        assert [each.quote for each in cited if each.quote not in given] == []
+def test_the_few_shot_examples_obey_their_own_rules(stage, shape, field):
+    quoted = [
+        (each.quote, str(example["given"]))
+        for example in examples(stage)
+        for each in getattr(shape(**example["reply"]), field)
+    ]
+    assert quoted
+    assert [quote for quote, given in quoted if quote not in given] == []
 
 
 @pytest.mark.parametrize(
