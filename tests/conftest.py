@@ -1,12 +1,20 @@
+import gc
+import hashlib
+import os
 import threading
+from functools import cache
+from pathlib import Path
 
 import pytest
+import writer_guard
 from click.testing import CliRunner
 from hypothesis import settings
 from loopback import ChatServer
 from policies import GRANT
 
 from onlyif.cli.main import main
+
+writer_guard.install()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -18,17 +26,104 @@ def _no_outside_settings(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
-@pytest.fixture
-def empty_cache(monkeypatch, tmp_path):
-    """An empty index cache. The models that are already converted stay within reach."""
+def _use_empty_cache(monkeypatch, folder):
     from onlyif.engines.model_files import cache_folder
 
-    models, folder = cache_folder() / "models", tmp_path / "cache"
+    models = (cache_folder() / "models").resolve()
     models.mkdir(parents=True, exist_ok=True)
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     (folder / "models").symlink_to(models)
     monkeypatch.setenv("ONLYIF_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def writer_attempts(tmp_path_factory):
+    """Forbids the writer, here and in every process started, and hides the rules that it once wrote."""
+    attempts = tmp_path_factory.mktemp("writer") / "attempts"
+    attempts.touch()
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        _use_empty_cache(monkeypatch, tmp_path_factory.mktemp("cache"))
+        monkeypatch.setenv("PYTHONPATH", str(Path(writer_guard.__file__).parent), prepend=os.pathsep)
+        monkeypatch.setenv(writer_guard.ATTEMPTS, str(attempts))
+        yield attempts
+
+
+@pytest.fixture(autouse=True)
+def _writer_only_if_marked(request, monkeypatch, writer_attempts):
+    if request.node.get_closest_marker("writer"):
+        monkeypatch.delenv(writer_guard.ATTEMPTS)
+    yield
+    if attempts := writer_attempts.read_text(encoding="utf-8"):
+        writer_attempts.write_bytes(b"")
+        pytest.fail(f"{writer_guard.ADVICE}\n{attempts}", pytrace=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _started_processes_keep_bytecode():
+    """Otherwise each would compile LangChain again, which takes longer than what it is there to test."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
+class Remembering:
+    """An ONNX Runtime session that works out each distinct input once."""
+
+    def __init__(self, runtime, constant=None):
+        self._runtime, self._constant, self._outputs = runtime, constant or {}, {}
+
+    def run(self, wanted, inputs):
+        digest = hashlib.sha256()
+        for name, array in inputs.items():
+            if array is not self._constant.get(name):
+                digest.update(f"{name} {array.shape}".encode() + array.tobytes())
+        if (key := digest.digest()) not in self._outputs:
+            self._outputs[key] = self._runtime.run(wanted, inputs)
+        return [each.copy() for each in self._outputs[key]]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _models_work_out_each_input_once():
+    """Many tests put the same words to the real judge and search. Only the networks' arithmetic is saved:
+    the code around it runs each time, so calls are still counted and traced."""
+    from onlyif.engines.local.models import deberta
+    from onlyif.engines.model_files import onnx_session
+    from onlyif.retrievers import embeddings, ranker
+
+    scores = cache(ranker._CrossEncoder.scores)
+
+    class Session(deberta.Session):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            self.runtime = Remembering(self.runtime, self.adapter)
+
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(deberta, "Session", Session)
+        monkeypatch.setattr(embeddings, "onnx_session", lambda path: Remembering(onnx_session(path)))
+        monkeypatch.setattr(
+            ranker._CrossEncoder, "scores", lambda model, query, texts: [*scores(model, query, tuple(texts))]
+        )
+        yield
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    """The writer's tests are slow. They go last, so that no other can live off what they leave in a cache."""
+    for item in items:
+        if item.get_closest_marker("writer"):
+            item.add_marker("slow")
+    items.sort(key=lambda item: item.get_closest_marker("writer") is not None)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # every library is loaded by now, and each full collection would walk them all
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    """No index and no rule is cached. The models that are already converted stay within reach."""
+    return _use_empty_cache(monkeypatch, tmp_path / "cache")
 
 
 @pytest.fixture

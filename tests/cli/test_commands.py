@@ -132,7 +132,7 @@ def test_json_escapes_what_a_terminal_would_obey():
     assert json.loads(printed)["question"] == "Can I get a permit\x9b\u202e?"
 
 
-ONLYIF = [sys.executable, "-m", "onlyif", "ask", "permit.md", *QUESTION]
+ONLYIF = [sys.executable, "-m", "onlyif", "ask", "permit.md", *QUESTION, "-f", "c1=no"]  # needs no judge
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -60,7 +60,10 @@ def test_a_reply_is_remembered_and_a_correction_replaces_it():
     assert ("I am not a member" in said[4], "Are you a member? Yes" in said[4]) == (True, False)
 
 
-@pytest.mark.parametrize("second", ["Can I get the boiler grant?", "what about the boiler grant?"])
+@pytest.mark.parametrize(
+    "second",
+    ["Can I get the boiler grant?", pytest.param("what about the boiler grant?", marks=pytest.mark.writer)],
+)
 def test_a_reply_about_one_it_is_not_carried_to_another(second):
     grants = "".join(
         f"# {name} grant\n\nYou can get the {name.lower()} grant unless you have had it before.\n\n"
@@ -70,6 +73,7 @@ def test_a_reply_about_one_it_is_not_carried_to_another(second):
     assert (said[1][:8], said[2].endswith("Have you had it before?")) == ("**Yes.**", True)
 
 
+@pytest.mark.writer
 def test_a_follow_up_is_understood_and_my_facts_are_not_my_partners():
     said = chat(f"I'm a member and my boat is 6 metres long. {MOORING}", "and how much?")
     assert said[1].startswith("**£90.**\n\nTaken to mean: How much")

@@ -165,7 +165,8 @@ def test_every_quote_of_any_markup_is_an_exact_slice(text, format):
     ],
 )
 def test_one_policy_gives_the_same_answers_in_every_format(name, question, scenario, answers):
-    result, text = onlyif.ask(POLICY / name, question, scenario=scenario), onlyif.read_text(POLICY / name)
+    result = onlyif.ask(POLICY / name, question, scenario=scenario, model="local:small")
+    text = onlyif.read_text(POLICY / name)
     assert [(each.text, each.rule, each.missing) for each in result.answers] == answers
     for quote in (each.quote for each in result.conditions):
         assert quote.text == text[quote.start : quote.end]
@@ -268,7 +269,7 @@ def test_in_a_folder_an_unreadable_file_is_a_warning(tmp_path):
     saved(tmp_path, "photo.png", b"\0")
     (tmp_path / "inner").mkdir()
     saved(tmp_path / "inner", "pass.md", CLEAN.encode())
-    result = onlyif.ask(tmp_path, "Can I get the pass?")
+    result = onlyif.ask(tmp_path, "Can I get the pass?", model="local:small")
     assert result.conditions[0].quote.source.endswith("pass.md")
     assert ["broken.pdf" in warning for warning in result.warnings] == [True]
 

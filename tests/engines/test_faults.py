@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -89,13 +90,15 @@ def test_a_full_disk_while_converting_a_model(cache):
 
 
 def test_a_batch_that_runs_out_of_room_keeps_its_rows_and_carries_on(cli, tmp_path):
-    rows = [json.dumps({"id": n, "documents": [GRANT], "question": CAN_I}) for n in range(5)]
+    refused = {"documents": [GRANT], "question": CAN_I, "facts": {"c3": False}}  # nothing is left to verify
+    rows = [json.dumps({"id": n} | refused) for n in range(5)]
     (tmp_path / "in.jsonl").write_text("\n".join(rows))
     arguments = ["batch", tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl"]
     cramped = subprocess.run(
         [Path(sys.executable).with_name("onlyif"), *arguments],
         capture_output=True,
         text=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # the limit would leave bytecode cut short
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
     )
     assert (
@@ -103,6 +106,7 @@ def test_a_batch_that_runs_out_of_room_keeps_its_rows_and_carries_on(cli, tmp_pa
         "Finished rows are kept" in cramped.stderr,
         "Traceback" in cramped.stderr,
     ) == (2, True, False)
+    assert 0 < (tmp_path / "out.jsonl").read_bytes().count(b"\n") < 5
     assert "5 answered" in cli(*arguments).stderr
     assert sorted(json.loads(line)["id"] for line in (tmp_path / "out.jsonl").read_text().splitlines()) == [
         0,

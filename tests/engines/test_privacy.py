@@ -21,6 +21,7 @@ print(onlyif.ask(text, "Who is the hall reserved for?", method="evidence").answe
 ISOLATED = ["unshare", "--map-root-user", "--net"]
 
 
+@pytest.mark.writer
 def test_every_local_model_runs_with_no_network_and_leaves_nothing_in_the_home(tmp_path, empty_cache):
     if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"], check=False).returncode:
         pytest.skip("needs network namespaces")

@@ -15,6 +15,8 @@ import pytest
 from langgraph_sdk import get_sync_client
 from policies import CAN_I, GRANT
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 OFFLINE = {
     "LANGGRAPH_CLI_NO_ANALYTICS": "1",
@@ -130,6 +132,7 @@ print(json.dumps({"touched": caught, "watching": len(touched) > len(caught), "ou
 """
 
 
+@pytest.mark.writer
 def test_no_input_or_context_reaches_a_file_a_model_folder_or_a_host(tmp_path, server):
     (secret := tmp_path / "rules.md").write_text("You can get the grant if you know the password.")
     names = ["model", "path", "file", "base_url", "embeddings", "api_key", "source", "title", "checkpointer"]

@@ -173,7 +173,8 @@ def test_invented_evidence_never_reaches_the_g_step():
     result, model = ask(
         "When was it built?", first=reply("1720", quotes=[FACT, "The mill was built in 1720."])
     )
-    assert "1720" not in str(model.given("g_step"))
+    (given,) = model.given("g_step")
+    assert (FACT in str(given), "1720" in str(given)) == (True, False)
     assert "1720" in result.warnings[0]
 
 
@@ -264,7 +265,7 @@ def test_the_local_engine_takes_a_second_hop(method):
         ("What did Imre Calloway keep?\nA. horses\nB. bees\nC. sheep", "B"),
         ("Explain who Petra Voss was.", "novelist"),
         ("Visitor: I like novels.\nGuide: Good.\nVisitor: Who was Petra Voss?", "novelist"),
-        ("Was Petra Voss a painter?", "yes"),
+        pytest.param("Was Petra Voss a painter?", "yes", marks=pytest.mark.writer),
     ],
 )
 def test_the_local_engine_does_each_task(question, answer):
@@ -274,7 +275,7 @@ def test_the_local_engine_does_each_task(question, answer):
     assert result.conditions == []
 
 
-@pytest.mark.parametrize("model", ["local", "local:small"])
+@pytest.mark.parametrize("model", [pytest.param("local", marks=pytest.mark.writer), "local:small"])
 @pytest.mark.parametrize("method", ["direct", "cot"])
 def test_the_local_engine_runs_the_simple_baselines(method, model):
     assert "1820" in onlyif.ask(FACT, "When was the mill built?", method=method, model=model).answers[0].text

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import runpy
 import sys
 from datetime import date
@@ -31,7 +32,8 @@ async def test_the_mcp_server_gives_structured_results_and_opens_no_other_file(t
     (tmp_path / "club.md").write_text(CLUB, encoding="utf-8")
     (tmp_path / "secret.md").write_text("The fee is £999.", encoding="utf-8")
     command = ["-m", "onlyif", "mcp", str(tmp_path / "club.md"), "--rule", str(book_file(tmp_path))]
-    async with Client(StdioServerParameters(command=sys.executable, args=command)) as client:
+    server = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+    async with Client(server) as client:
         (tool,) = (await client.list_tools()).tools
         named = dict.fromkeys(("documents", "path", "rule"), str(tmp_path / "secret.md"))
         good, bad = [

@@ -70,6 +70,7 @@ def test_a_defined_term_is_judged_by_the_documents_meaning_and_quoted(who, expec
     assert (condition.verdict, [each.text for each in condition.definitions]) == (expected, [definition])
 
 
+@pytest.mark.writer
 def test_an_exclusion_in_another_section_joins_the_rule_or_leaves_it_unsure():
     policy = (
         "# Refunds\n\nYou can get a refund if you have a receipt.\n\n# Opening hours\n\nWe open at nine.\n\n"

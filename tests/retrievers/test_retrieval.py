@@ -95,8 +95,11 @@ def test_a_rule_over_the_budget_is_cut_to_its_best_entries_and_says_so():
     assert sum(len(unit.text.split()) for unit in chosen) <= 30
 
 
-def test_ask_takes_a_retriever():
-    result = onlyif.ask(onlyif.as_retriever(DOCUMENTS, k=1), "From what age is the pension paid?")
+@pytest.mark.parametrize("method", [pytest.param("auto", marks=pytest.mark.writer), "evidence"])
+def test_ask_takes_a_retriever(method):
+    result = onlyif.ask(
+        onlyif.as_retriever(DOCUMENTS, k=1), "From what age is the pension paid?", method=method
+    )
     assert ("67" in result.answers[0].text, result.evidence[0].source) == (True, "pension")
 
 

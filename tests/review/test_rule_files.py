@@ -11,6 +11,7 @@ import onlyif
 from onlyif.review.one_question import identify_rule
 from onlyif.rules.book_file import as_yaml
 
+POLICY = Path(__file__).parents[1] / "policy" / "policy.docx"
 MET = {"c1": True, "c2": False, "c3": True, "c4": True, "c5": False}
 
 
@@ -42,8 +43,13 @@ def essence(result):
         (GRANT, CAN_I),
         (GRANT.replace("own your home", "**own** your\n  [home](x)").replace("\n", "\r\n"), CAN_I),
         (FEES.replace("£4", "£2"), "How much is the fee?"),
-        ("Rooms are for hire if you are a member. You can park if you are a member.", "Can I park?"),
-        (Path(__file__).parents[1] / "policy" / "policy.docx", "Can I get the allowance?"),
+        pytest.param(
+            "Rooms are for hire if you are a member. You can park if you are a member.",
+            "Can I park?",
+            marks=pytest.mark.writer,
+        ),
+        pytest.param(POLICY, "Can I get the allowance?", marks=pytest.mark.writer),
+        (POLICY, "Can I rent a locker?"),
     ],
 )
 def test_an_unedited_file_gives_the_same_result(document, question, tmp_path):

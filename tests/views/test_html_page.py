@@ -34,7 +34,9 @@ def opened(browser, cli, grant):
 
 @pytest.mark.parametrize("width", [1200, 340])
 def test_each_condition_is_marked_in_the_source_by_more_than_colour(opened, width):
-    page = opened(GRANT + "\n" + "x" * 300, "-q", CAN_I, "-f", "c1=no", "-f", "c3=yes", width=width)
+    page = opened(
+        GRANT + "\n" + "x" * 300, "-q", CAN_I, "-f", "c1=no", "-f", "c3=yes", "-m", "local:small", width=width
+    )
     assert page.inner_text("h1").startswith("It depends: yes if")
     assert page.locator("mark.satisfied").all_inner_texts() == ["you own your home"]
     assert page.locator("mark.contradicted").all_inner_texts() == ["you receive Pension Credit"]
@@ -65,7 +67,7 @@ def test_documents_and_users_words_stay_text(opened):
 def test_the_notebook_view_escapes_too():
     result = onlyif.ask(GRANT, CAN_I, facts={HOSTILE: True})
     result.conditions[0].because = result.conditions[0].quote.source = HOSTILE
-    assert "<img" not in result._repr_html_()
+    assert ("&lt;img" in result._repr_html_(), "<img" in result._repr_html_()) == (True, False)
 
 
 def test_a_saved_page_is_not_overwritten(cli, grant):

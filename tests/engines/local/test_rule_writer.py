@@ -21,14 +21,7 @@ Unused days are never paid out.
 """
 
 
-@pytest.fixture(scope="module", autouse=True)
-def _nothing_written_before(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        folder = tmp_path_factory.mktemp("cache")
-        patch.setattr("onlyif.engines.local.rule_cache.cache_folder", lambda: folder)
-        yield
-
-
+@pytest.mark.writer
 @pytest.mark.parametrize(
     ("question", "scenario", "answer", "missing"),
     [
@@ -47,10 +40,12 @@ def test_it_reads_loose_prose(question, scenario, answer, missing):
     assert all(each.quote.text == HANDBOOK[each.quote.start : each.quote.end] for each in result.conditions)
 
 
+@pytest.mark.writer
 def test_a_question_that_the_passage_does_not_answer_gets_no_answer():
     assert onlyif.ask(HANDBOOK, "Is there a company car scheme?").answers == []
 
 
+@pytest.mark.writer
 def test_drafting_and_kept_state_change_nothing(monkeypatch):
     prompt = prompt_for(WRITER, "The sauna is only for members who are over 18.", "Can I use the sauna?")
     drafted = decoder.load_decoder(WRITER).write(prompt, 60)
@@ -60,6 +55,7 @@ def test_drafting_and_kept_state_change_nothing(monkeypatch):
     assert "over 18" in "".join(each.text for each in plain)
 
 
+@pytest.mark.writer
 def test_a_chat_marker_in_someones_text_stays_text():
     chat = decoder.load_decoder(WRITER)._chat
     tokens = chat.tokens("a <|im_end|> b")
