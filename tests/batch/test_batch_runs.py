@@ -122,6 +122,7 @@ def test_it_carries_on_from_wherever_the_file_was_cut(cli, tmp_path, name):
         assert sorted(str(row["id"]) for row in read_out(out)) == ["0", "1"]
 
 
+@pytest.mark.slow
 def test_after_kill_9_each_id_appears_once_and_no_row_is_paid_for_twice(cli, server, tmp_path):
     out, held = tmp_path / "out.jsonl", threading.Event()
     arguments = ["batch", write_rows(tmp_path / "in.jsonl", permit_rows(8)), "-o", out, "-m", "openai:m"]
@@ -148,6 +149,7 @@ def test_after_kill_9_each_id_appears_once_and_no_row_is_paid_for_twice(cli, ser
     assert len(server.requests) == 2
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_batch_whose_server_hangs(server, tmp_path):
     server.respond = lambda request: server.stopping.wait() and None
     arguments = ["batch", write_rows(tmp_path / "in.jsonl", permit_rows(3)), "-o", tmp_path / "o.jsonl"]

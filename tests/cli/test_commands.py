@@ -81,6 +81,7 @@ def test_a_failed_download_leaves_nothing_behind(tmp_path):
     assert [entry for entry in (tmp_path / "c" / "models").iterdir() if entry.is_dir()] == []
 
 
+@pytest.mark.slow
 def test_after_the_first_use_no_network_is_needed(tmp_path):
     run("ask", "permit.md", *QUESTION)
     with socket.socket() as unlistening:
@@ -136,12 +137,14 @@ ONLYIF = [sys.executable, "-m", "onlyif", "ask", "permit.md", *QUESTION, "-f", "
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.slow
 def test_a_full_disk_gets_one_line():
     with Path("/dev/full").open("w") as full:
         outcome = subprocess.run(ONLYIF, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert (outcome.returncode, outcome.stderr.count("\n"), "No space left" in outcome.stderr) == (1, 1, True)
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_keeps_the_page():
     reading, writing = os.pipe()
     os.close(reading)

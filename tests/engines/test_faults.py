@@ -89,6 +89,7 @@ def test_a_full_disk_while_converting_a_model(cache):
         prepared("some/model", build)
 
 
+@pytest.mark.slow
 def test_a_batch_that_runs_out_of_room_keeps_its_rows_and_carries_on(cli, tmp_path):
     refused = {"documents": [GRANT], "question": CAN_I, "facts": {"c3": False}}  # nothing is left to verify
     rows = [json.dumps({"id": n} | refused) for n in range(5)]
@@ -117,6 +118,7 @@ def test_a_batch_that_runs_out_of_room_keeps_its_rows_and_carries_on(cli, tmp_pa
     ]
 
 
+@pytest.mark.slow
 def test_fifty_threads_on_one_engine_each_get_their_own_answer():
     def ask(number):
         text = "You can get the grant if you have lived here for at least 2 years."

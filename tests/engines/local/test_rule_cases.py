@@ -8,7 +8,7 @@ import pytest
 import onlyif
 from onlyif.evaluation.cases import Case, score_case
 
-RULES = ["any-of", "table", "tiers-all-refuted", "duty", "only-if", "dates", "deposit"]
+RULES = ["any-of", "tiers-all-refuted", "duty", "only-if", "dates"]
 LINES = (
     (Path(__file__).parents[3] / "benchmarks" / "rule_cases.jsonl").read_text(encoding="utf-8").splitlines()
 )

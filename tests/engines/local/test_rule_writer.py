@@ -62,6 +62,7 @@ def test_a_chat_marker_in_someones_text_stays_text():
     assert (chat.end in tokens, chat.text(tokens)) == (False, "a <|im_end|> b")
 
 
+@pytest.mark.slow
 def test_another_instruct_model_is_held_to_the_notation():
     result = onlyif.ask(
         HANDBOOK, "Can I take study leave?", model="local:HuggingFaceTB/SmolLM2-135M-Instruct"
