@@ -31,4 +31,5 @@ def identify(state: State, options: GraphOptions) -> Update:
         "question_has_facts": written.question_has_facts,
         "doubt": written.doubt,
         "only_facts": written.only_facts,
+        "side_conditions": written.side_conditions,
     }

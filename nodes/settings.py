@@ -33,6 +33,7 @@ class Settings(BaseModel):
     identify_prompt: str = _prompt("identify_prompt", "identify")
     link_facts_prompt: str = _prompt("link_facts_prompt", "apply_facts")
     verify_prompt: str = _prompt("verify_prompt", "apply_facts", "note_reply")
+    conclude_prompt: str = _prompt("conclude_prompt", "generate")
     generate_prompt: str = _prompt("generate_prompt", "generate")
     e_step_prompt: str = _prompt("e_step_prompt", "e_step_base", "e_step_pro")
     g_step_prompt: str = _prompt("g_step_prompt", "g_step")

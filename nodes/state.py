@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from onlyif.documents.quoting import Passage
 from onlyif.documents.units import Unit
 from onlyif.engines.grounding import Span
-from onlyif.engines.protocol import Doubt, Inquiry, Note, Reading
+from onlyif.engines.protocol import Conclusion, Doubt, Inquiry, Note, Reading
 from onlyif.facts import Finding, Given, Person, as_said
 from onlyif.migrations.results import migrate_state
 from onlyif.nodes.schemas import Request
@@ -95,7 +95,8 @@ class State(Run):
     question_has_facts: bool = True
     doubt: Doubt | None = None
     only_facts: bool = False
-    """These three are as in `Written`."""
+    side_conditions: list[str] = []
+    """These four are as in `Written`."""
     conditions: list[Json] = []
     variables: list[Json] = []
     """Format 1 had these in place of `book`. LangGraph loads only the fields that are declared."""
@@ -111,6 +112,7 @@ class State(Run):
     """Conditions and variables that the person could not settle."""
     outcome: Outcome | None = None
     """None where the answer is left to `reading`."""
+    conclusion: Conclusion | None = None
 
     usage: Merged[Usage] = {}
     warnings: Merged[list[str]] = {}
@@ -185,6 +187,8 @@ class Update(TypedDict, total=False):
     question_has_facts: bool
     doubt: Doubt | None
     only_facts: bool
+    side_conditions: list[str]
+    conclusion: Conclusion
     notes: dict[str, Note]
     findings: dict[str, Finding]
     joint_facts: list[JointFact]

@@ -87,6 +87,7 @@ class Result(BaseModel):
             self.unsure,
             self.outside_book,
             has_note,
+            self.book and self.book.is_outdated,
             *(each.is_draft for each in self.steps),
         )
         return is_plain and self.status == "answered" and not any(doubts)

@@ -1,6 +1,6 @@
 """Chain of Condition's instructions to a chat model. The examples are in `few_shot.toml`.
 
-`VERIFY` is sent for every person, so each word in it is paid for many times.
+`VERIFY` and `CONCLUDE` are sent for every person, so each word in them is paid for many times.
 """
 
 FRAME = """\
@@ -38,6 +38,9 @@ is true. "see" lists any other units that define the text's terms.
 - Where the text does nothing but test one figure, one date, or one of some options that exclude each other, \
 give its "variable": a snake_case "name", shared by all tests of the same thing, the "test" copied from the \
 text ("under 16"), and once, a "question" that asks for the value.
+- Set "is_side" where most who ask this are in the clear: an uncommon exclusion or special case, a formality, \
+a step or deadline that is still ahead of them, or the scope that a heading sets. Never on a condition that \
+defines who is eligible or picks a tier, nor on someone's discretion.
 - Where a list gives only examples, add a condition for anything else of its kind.
 - Where the outcome is someone's free choice ("we may refund", "at our discretion") and the question is \
 whether the asker will get it, add a condition that they agree. A "may" that gives permission needs none.
@@ -93,6 +96,19 @@ does not.
 With c1 "You are a nurse.", c2 "You are a midwife." and c3 "You work at least 16 hours a week.":
 "Nurse or midwife?" true gives "c1 or c2", and false "not c1 and not c2".
 "Are you a nurse working 16 hours?" true gives "c1 and c3", and false "not (c1 and c3)"."""
+
+CONCLUDE = """\
+A rule was written without seeing this person, and a program has worked out its "answers" for them. What is \
+"true" and "false" is settled. Fit the result to them. Reason briefly.
+
+In "answers", list by number those that they need: not one for another question, for people unlike them, or \
+an extra that nothing they say points to. Keep each as short as a quiz answer. Give its "text", one run of the \
+passages, only to cut what the question does not ask for, to add words without which it misleads, or to join \
+two halves of one answer, and then list one.
+Each condition in "to sort" is unknown. Put it in "only_mention", with whether it "is_true" of most people \
+like them, unless their words raise a real doubt about it or it is the very thing that they ask.
+With a yes or no, "detail" copies the few words of the passages that go with it, such as how much or by \
+when, or is null."""
 
 OPEN_CONDITIONS = """\
 Take what the person states, supposes or plainly implies as settled. If a deciding fact is still missing, \

@@ -6,6 +6,7 @@ DEFAULTS = {
     "identify_prompt": conditions.IDENTIFY,
     "link_facts_prompt": conditions.LINK_FACTS,
     "verify_prompt": conditions.VERIFY,
+    "conclude_prompt": conditions.CONCLUDE,
     "generate_prompt": conditions.GENERATE,
     "e_step_prompt": evidence.E_STEP,
     "g_step_prompt": evidence.G_STEP,

@@ -4,7 +4,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from scripted import PERMIT_RULE, SILENT, stage_of
+from scripted import AS_SOLVED, PERMIT_RULE, SILENT, stage_of
 
 TRICKLE = (200, {})
 
@@ -26,7 +26,9 @@ def failure(status, message):
 
 def normal_reply(request):
     return json.dumps(
-        {"identify": PERMIT_RULE, "verify": SILENT}[stage_of(request["messages"][0]["content"])]
+        {"identify": PERMIT_RULE, "verify": SILENT, "conclude": AS_SOLVED}[
+            stage_of(request["messages"][0]["content"])
+        ]
     )
 
 

@@ -15,6 +15,7 @@ STAGES = {
     "restate": conditions.RESTATE,
     "link_facts": conditions.LINK_FACTS,
     "verify": conditions.VERIFY,
+    "conclude": conditions.CONCLUDE,
     "generate": conditions.GENERATE,
     "interpret": conditions.INTERPRET,
     "list_decisions": rulebook.LIST_DECISIONS,
@@ -46,6 +47,7 @@ PERMIT_RULE = {
     "answers": [{"text": "yes", "unit": 1, "rule": "c1 and c2"}],
 }
 SILENT = {"reasoning": "Nothing is said.", "verdicts": []}
+AS_SOLVED = {"reasoning": "All fit.", "answers": []}
 
 
 def says(name, verdict, because, **comparison):
@@ -76,7 +78,7 @@ class Scripted(BaseChatModel):
             next(m.content for m in reversed(messages) if m.type == "human" and m.content[0] == "{")
         )
         self.calls.append({"stage": stage, "given": given, "messages": messages})
-        reply = ({"find_gap": {"lacks": None}} | self.replies)[stage]
+        reply = ({"find_gap": {"lacks": None}, "conclude": AS_SOLVED} | self.replies)[stage]
         reply = reply.pop(0) if isinstance(reply, list) else reply(given) if callable(reply) else reply
         usage = {"input_tokens": 10, "output_tokens": 2, "total_tokens": 12}
         message = AIMessage(reply if isinstance(reply, str) else json.dumps(reply), usage_metadata=usage)

@@ -129,7 +129,9 @@ def _cells(result: Result) -> dict[str, str]:
     missing = {name for answer in result.answers for name in answer.missing}
     # A bare "yes" in a column would be read, and filtered, as a settled one.
     answers = (
-        (answer.amount or answer.text) + " (conditional)" * bool(answer.missing) for answer in result.answers
+        (answer.amount or answer.text)
+        + (" (conditional)" if answer.missing else " (assumed)" * bool(result.assumed and not answer.amount))
+        for answer in result.answers
     )
     return {
         "status": result.status,

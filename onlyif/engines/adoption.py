@@ -28,6 +28,8 @@ def unplaced(book: Book, name: str) -> Book:
         raise InputError(" ".join(refusals))
     for _, line in own.lines():
         line.found = None
+    for answer in own.decision.answers:
+        answer.is_set_aside = False
     complete(own)
     return own
 
@@ -50,6 +52,7 @@ def adopt(book: Book, name: str, units: Sequence[Unit]) -> tuple[Book, list[str]
         )
         raise InputError(f"{cause}: {lost}. Correct them and their conditions, or save the rule again.")
     augment(own, units)
+    own.is_outdated = bool(sources.changed)
     if any(each.unit or each.fields for each in own.variables.values()):
         quoted = {line.found.document for _, line in own.lines() if line.found}
         own.equivalents += equivalents_in([unit for unit in units if unit.document in quoted])

@@ -54,5 +54,6 @@ def augment(book: Book, units: Sequence[Unit], summary: str = "", *, has_definit
         while (parent := chain[0].parent) is not None and parent in by_id:
             chain.insert(0, by_id[parent])
         opening = " › ".join(home.headings) or summary or " ".join(sentences(section[0].text)[:1])
-        chain += [unit for unit in units if unit.id in named or unit.parent in named] if named else []
-        condition.context = "\n".join(dict.fromkeys([opening, *outline(chain).split("\n")]))
+        defining = [unit for unit in units if unit.id in named or unit.parent in named] if named else []
+        lines = outline([*chain, *(each for each in defining if each not in chain)]).split("\n")
+        condition.context = "\n".join(lines if opening in lines else [opening, *lines])

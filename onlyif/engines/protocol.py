@@ -1,6 +1,6 @@
 """The three reading skills that the nodes ask for, and an engine that brings them together."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
@@ -12,7 +12,7 @@ from onlyif.documents.units import Quote, Unit
 from onlyif.english.tasks import Task, Variant
 from onlyif.errors import InputError
 from onlyif.facts import FactLink, Finding, Given
-from onlyif.rules.answers import Answer, Condition, Verdict
+from onlyif.rules.answers import Answer, Condition, Outcome, Verdict
 from onlyif.rules.book import Book, BookVariable
 
 Baseline = Literal["direct", "cot", "self_ask", "code", "prompting_only"]
@@ -49,6 +49,19 @@ class Written:
     """Set where the rule could not be read. Any answers are then a guess."""
     only_facts: bool = False
     """The text sets no rule for this question, so the answer is left to the evidence."""
+    side_conditions: list[str] = field(default_factory=list)
+    """Those that do not say who qualifies, such as a rare exclusion. No other may ever be assumed."""
+
+
+@dataclass
+class Conclusion:
+    """How a rule's answers fit one person."""
+
+    answers: dict[int, str]
+    """Those that fit, by their place in the outcome, each with its whole wording."""
+    only_mentioned: dict[str, bool]
+    """The unknown conditions that are not worth a question, and what to take each to be."""
+    detail: str | None = None
 
 
 class Wanted(NamedTuple):
@@ -167,13 +180,25 @@ class Answerer(Protocol):
         """The model's own guess at a rule's value. Only the "no interpreter" ablation uses it."""
 
 
+class Concluder(Protocol):
+    def conclude(
+        self, units: Sequence[Unit], inquiry: Inquiry, outcome: Outcome, side: Collection[str]
+    ) -> Conclusion:
+        """Only the conditions in `side` may be left unasked."""
+
+
 @runtime_checkable
 class Prompted(Protocol):
     def with_prompts(self, prompts: Mapping[str, str]) -> Self:
         """With the caller's instructions in place of those named."""
 
 
-_SKILL_OF_PROMPT = {"identify_prompt": "writer", "link_facts_prompt": "judge", "verify_prompt": "judge"}
+_SKILL_OF_PROMPT = {
+    "identify_prompt": "writer",
+    "link_facts_prompt": "judge",
+    "verify_prompt": "judge",
+    "conclude_prompt": "concluder",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,6 +215,8 @@ class Engine:
     """Tells apart the models that a run's config may choose."""
     limits: Callable[[str], list[str]] = lambda _text: []
     """Warnings about text that this engine reads badly."""
+    concluder: Concluder | None = None
+    """None where the solver's outcome is the answer as it stands."""
 
     def with_prompts(self, prompts: Mapping[str, str]) -> "Engine":
         edited: dict[str, Any] = {}

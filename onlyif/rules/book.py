@@ -160,6 +160,8 @@ class BookAnswer(Line):
     formula: Formula | None = None
     unit: Unit = ""
     hedge: Words | None = None
+    is_set_aside: bool = False
+    """A model found that it does not fit this person. Like `found`, it belongs to one run."""
 
 
 class Decision(Entry):
@@ -186,6 +188,8 @@ class Book(Entry):
     """A rule file: its decision answers whatever is asked, and its variables come from its conditions."""
     sources: dict[str, Scalar] = {}
     """The fingerprint of each document that is quoted."""
+    is_outdated: bool = False
+    """A document of this run no longer has its fingerprint."""
     options: dict[Name, list[Words]] = Field(default={}, max_length=ceilings.ENTRIES)
     holidays: list[date] | None = Field(default=None, max_length=ceilings.ENTRIES)
     weekend: list[str] = ["saturday", "sunday"]

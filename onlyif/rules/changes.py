@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
+from functools import lru_cache
 from itertools import accumulate, chain, combinations, islice
 from operator import xor
 from typing import Any
@@ -22,6 +24,24 @@ def smallest_changes(
     program: Program, facts: Facts, wanted: Expression, verdicts: Mapping[str, bool]
 ) -> list[list[str]]:
     """Sets of conditions to reverse and variables to alter. Only what one value of a variable can do."""
+    book = program.book
+    if book.variables.keys().isdisjoint(reached_from(book, [wanted], stop_at=book.conditions)):
+        shared = _by_verdicts_alone(program, facts.today, wanted, frozenset(verdicts.items()))
+        return [list(each) for each in shared]
+    return _smallest(program, facts, wanted, verdicts)
+
+
+@lru_cache(maxsize=256)
+def _by_verdicts_alone(
+    program: Program, today: date, wanted: Expression, verdicts: frozenset[tuple[str, bool]]
+) -> list[list[str]]:
+    """In a batch, many people have the same verdicts."""
+    return _smallest(program, Facts(today), wanted, dict(verdicts))
+
+
+def _smallest(
+    program: Program, facts: Facts, wanted: Expression, verdicts: Mapping[str, bool]
+) -> list[list[str]]:
     book, unknowns = program.book, Unknowns()
     names = reached_from(book, [wanted])
     bits = {name: 1 << n for n, name in enumerate(names)}

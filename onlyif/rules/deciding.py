@@ -35,7 +35,7 @@ def decide(
 ) -> Outcome:
     """`passed` could not be settled by the person, and so are not asked again.
 
-    Unless it `explains`, there are no reasons, no `why_not`, and no steps but draft rulings.
+    Unless it `explains`, only an open answer has a reason, and there is no `why_not`, and no steps but draft rulings.
     """
     try:
         return _decided(program, facts, passed, explains, assumes)
@@ -51,7 +51,7 @@ def _decided(
     book, (run, torn) = program.book, consistent(program, facts, assumes=assumes)
     name, decision = next(iter(book.decisions.items()))
     try:
-        standings = list(standing(run, decision.answers))
+        standings = standing(run, decision.answers)
     except Fault as fault:
         raise _error(run, fault, name) from None
     used, assumed, by_today = list(run.used), dict(run.assumed), run.by_today
@@ -61,7 +61,7 @@ def _decided(
     outcome = Outcome.model_construct(answers=[], ruled_out=[], by_today=by_today, torn=torn)
     for own, missing in zip(standings, lacks.missing, strict=True):
         answer = _answer(run, own, missing)
-        if explains and answer.rule:
+        if answer.rule and (explains or missing):
             answer.reason = reason_for(run, parse(answer.rule), missing)
         (outcome.ruled_out if own.holds is False else outcome.answers).append(answer)
     if outcome.ruled_out and not outcome.answers:
@@ -126,7 +126,7 @@ def _leaned_on(run: Evaluation, assumed: dict[str, Any]) -> Iterator[Assumption]
     if assumed:
         with suppress(InputError, Fault):
             bare, _ = consistent(run.program, run.facts, assumes=False)
-            standings = list(standing(bare, run.book.decision.answers))
+            standings = standing(bare, run.book.decision.answers)
             needed = {name for each in standings for name in bare.unknowns.needs(each.holds, each.value)}
             conditions = assumed.keys() & run.book.conditions
             needed |= {each for each in conditions if needed.intersection(reached_from(run.book, [each]))}

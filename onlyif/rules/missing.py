@@ -20,7 +20,14 @@ class Standing(NamedTuple):
     """What its formula comes to wherever it holds."""
 
 
-def standing(run: Evaluation, answers: Sequence[BookAnswer]) -> Iterator[Standing]:
+def standing(run: Evaluation, answers: Sequence[BookAnswer]) -> list[Standing]:
+    """One that was set aside comes back once its rule is settled, or when no other is left."""
+    every = list(_standing(run, answers))
+    kept = [e for e in every if not e.answer.is_set_aside or (e.rule and type(e.holds) is bool)]
+    return kept if any(each.holds is not False for each in kept) else every
+
+
+def _standing(run: Evaluation, answers: Sequence[BookAnswer]) -> Iterator[Standing]:
     unknowns = run.unknowns
     alike: dict[object, list[tuple[BookAnswer, Any]]] = {}
     for answer in answers:

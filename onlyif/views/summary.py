@@ -8,12 +8,11 @@ from onlyif.english.phrasing import denied, in_mid_sentence
 from onlyif.result import Result
 from onlyif.rules.answers import Answer, Assumption, Condition, Reason, Variable
 from onlyif.rules.book import OPPOSITE, BookVariable
-from onlyif.rules.dependencies import reached_from
-from onlyif.rules.syntax import parse
 from onlyif.rules.wording import path_in_words, shown
 from onlyif.views.sums import is_code, sum_in_words
 
 NOT_REVIEWED = "Not reviewed, since the rulebook does not hold this question."
+OUTDATED = "Not certain, since the document has changed after its rule was reviewed."
 LONGEST_TEST = 60
 WOULD_CHANGE = "The answer could change if:"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -46,7 +45,21 @@ def expression_in_words(text: str) -> str:
 
 
 def headline(result: Result) -> str:
-    return f"{NOT_REVIEWED} {_headline(result)}" if result.outside_book else _headline(result)
+    """What was assumed is in the same sentence as the answer, since many read no further."""
+    text = _headline(result)
+    if assumed := "; ".join(_assumed(each, result) for each in _assumed_for_the_headline(result)):
+        text = one_line(f"{text.removesuffix('.')}, assuming {assumed}.")
+    details = dict.fromkeys(f'The document says: "{each.detail}".' for each in result.answers if each.detail)
+    is_outdated = bool(result.book and result.book.is_outdated)
+    cautions = [NOT_REVIEWED] * result.outside_book + [OUTDATED] * is_outdated
+    return " ".join([*cautions, text, *map(one_line, details)])
+
+
+def _assumed_for_the_headline(result: Result) -> list[Assumption]:
+    """An amount's working may assume many fields, which are listed below it."""
+    conditions = {each.id for each in result.conditions}
+    is_closed = any(each.text in OPPOSITE for each in result.answers)
+    return [each for each in result.assumed if is_closed or each.name in conditions]
 
 
 def _headline(result: Result) -> str:
@@ -82,10 +95,10 @@ def _headline(result: Result) -> str:
 def _what_is_left(answer: Answer, result: Result) -> str:
     """Empty where only its amount lacks something."""
     conditions = {each.id: each for each in result.conditions}
-    if answer.reason and not answer.reason.matters:
-        return ""
     if answer.reason is None:
-        return "the remaining conditions are met" if _may_fail(answer, result) else ""
+        return "the remaining conditions are met" if answer.rule else ""
+    if not answer.reason.matters:
+        return ""
     open_ones = {each.text for each in _open_leaves(answer.reason)}
     if len(open_ones) > 3 or any(len(each) > LONGEST_TEST and each not in conditions for each in open_ones):
         return "the remaining conditions are met"
@@ -110,14 +123,6 @@ def _what_is_left(answer: Answer, result: Result) -> str:
     phrase = words(answer.reason, False, "")
     is_counted = " and/or " in phrase and "at_least" in (answer.rule or "")
     return "enough of the remaining conditions hold" if is_counted else phrase
-
-
-def _may_fail(answer: Answer, result: Result) -> bool:
-    """For a result without reasons, as in a batch: whether its rule rests on anything that is missing."""
-    if answer.rule is None or not (answer.formula and result.book):
-        return answer.rule is not None
-    missing = {name.partition("[")[0] for name in answer.missing}
-    return not missing.isdisjoint(reached_from(result.book, [parse(answer.rule)]))
 
 
 def _open_leaves(reason: Reason) -> Iterator[Reason]:
@@ -153,7 +158,8 @@ def premises(result: Result) -> list[str]:
     lines += [f"Working: {working}" for working in map(_working, result.answers) if working]
     if lacking := lacking_variables(result):
         lines.append(f"Still needed: {'; '.join(path_in_words(each.name) for each in lacking)}.")
-    if assumed := "; ".join(_assumed(each, result) for each in result.assumed):
+    said = _assumed_for_the_headline(result)
+    if assumed := "; ".join(_assumed(each, result) for each in result.assumed if each not in said):
         lines.append(f"Assumed, since nothing was said: {assumed}.")
     drafts = dict.fromkeys(each.ruling for each in result.steps if each.is_draft)
     lines += [f"This rests on a draft ruling, which its owner has not approved: {each}" for each in drafts]

@@ -3,15 +3,19 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, ValidationError
 
-from onlyif.engines.chat.connection import Connection
+from onlyif.engines.chat.connection import Connection, Schema
+from onlyif.engines.kept_rules import keep, place_for
 from onlyif.errors import ModelError
 from onlyif.prompts.conditions import FRAME, REPAIR
+
+KEPT_SUFFIX = "chat.v1"
 
 R = TypeVar("R", bound=BaseModel)
 T = TypeVar("T")
@@ -86,10 +90,12 @@ class Caller:
         accept: Callable[[R], T],
         examples: Sequence[Mapping[str, Any]] = (),
         choices: Iterable[str] = (),
+        *,
+        is_kept: bool = False,
     ) -> T:
         """`accept` turns the reply into the result, or raises `ValueError` to have it repaired.
 
-        `choices`, if any, are the only `answers` allowed.
+        `choices`, if any, are the only `answers` allowed. Only a call that shows no person `is_kept` on disk.
         """
         schema = _schema(shape, frozenset(choices))
         messages: list[BaseMessage] = [
@@ -101,22 +107,45 @@ class Caller:
                 AIMessage(shape(**example["reply"]).model_dump_json(exclude_defaults=True)),
             )
         messages.append(HumanMessage(_json({key: value for key, value in given.items() if value})))
-        usable: list[T] = []
+        model = self._connection.lasting_identity() if is_kept else None
+        path = model and place_for(_json([model, *(each.content for each in messages)]), KEPT_SUFFIX)
+        with suppress(OSError, ValueError):
+            if path:
+                return _salvaged(accept, shape.model_validate_json(path.read_bytes()))
+        reply, result = self._accepted(messages, schema, shape, accept)
+        if path:
+            keep(path, reply.encode())
+        return result
+
+    def _accepted(
+        self, messages: list[BaseMessage], schema: Schema, shape: type[R], accept: Callable[[R], T]
+    ) -> tuple[str, T]:
+        """With the reply that it came from, as JSON."""
+        usable: list[tuple[str, T]] = []
         for _ in range(2):
             reply = self._connection.send(messages, schema)
             try:
-                return accept(shape.model_validate(_object_in(reply)))
+                parsed = shape.model_validate(_object_in(reply))
+                as_json = parsed.model_dump_json(exclude_defaults=True)
+                return as_json, accept(parsed)
             except ValidationError as error:
                 problem = "; ".join(
                     f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3]
                 )
             except ValueError as error:
                 problem = str(error)
-                usable += [error.rest] if isinstance(error, PartlyUsable) else []
+                usable += [(as_json, error.rest)] if isinstance(error, PartlyUsable) else []
             messages += (AIMessage(reply[:4000] or "(nothing)"), HumanMessage(REPAIR.format(problem=problem)))
         if usable:
             return usable[-1]
         raise ModelError(
-            f"The model's reply could not be used, even when asked again: {problem}. Try a more "
-            f"capable model."
+            f"The model's reply could not be used, even when asked again: {problem}. "
+            "Try a more capable model."
         )
+
+
+def _salvaged(accept: Callable[[R], T], reply: R) -> T:
+    try:
+        return accept(reply)
+    except PartlyUsable as error:
+        return cast(T, error.rest)

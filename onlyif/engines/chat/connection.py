@@ -40,6 +40,12 @@ class Connection:
         fields = ("model", "model_name", "base_url", "openai_api_base", "temperature")
         return repr([(type(each), [getattr(each, name, None) for name in fields]) for each, _ in inner])
 
+    def lasting_identity(self) -> str | None:
+        """The same in another process. None for a model with no name, which cannot be told from another."""
+        inner = inner_models(self._first_model, ensure_config())
+        are_named = all(getattr(e, "model_name", None) or getattr(e, "model", None) for e, _ in inner)
+        return f"{self.identity()} {[each.bound for each in inner]}" if are_named else None
+
     def send(self, messages: list[BaseMessage], schema: Schema) -> str:
         identity = self.identity()
         while True:

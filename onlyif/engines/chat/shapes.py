@@ -45,6 +45,7 @@ class ListedCondition(Reply):
     question: str
     see: list[int] = []
     variable: Tested | None = None
+    is_side: bool = False
 
 
 class RuledAnswer(Reply):
@@ -133,6 +134,23 @@ class Linked(Verified):
 
 class LinkedAndValued(Linked, Valued):
     pass
+
+
+class Picked(Reply):
+    number: int
+    text: str | None = None
+
+
+class Mentioned(Reply):
+    id: str
+    is_true: bool
+
+
+class Concluded(Reply):
+    reasoning: str
+    answers: list[Picked]
+    only_mention: list[Mentioned] = []
+    detail: str | None = None
 
 
 class Interpreted(Reply):

@@ -1,14 +1,16 @@
 """The engine for any LangChain chat model."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from os.path import commonprefix
 from typing import Self
 
 from onlyif.documents.quoting import Passage, plain
 from onlyif.documents.units import Unit, outline
 from onlyif.engines.chat import shapes
 from onlyif.engines.chat.caller import Caller
+from onlyif.engines.chat.conclusions import checked_conclusion, solved_for_a_model, units_behind
 from onlyif.engines.chat.connection import Connection
 from onlyif.engines.chat.figure_checks import compared
 from onlyif.engines.chat.providers import ChatModel
@@ -18,6 +20,7 @@ from onlyif.engines.chat.written_rules import checked_rule
 from onlyif.engines.closed_answers import closed_answers
 from onlyif.engines.protocol import (
     Baseline,
+    Conclusion,
     Engine,
     Inquiry,
     Named,
@@ -38,7 +41,7 @@ from onlyif.prompts import rulebook as book
 from onlyif.prompts.conversation import COMPLETE
 from onlyif.prompts.editable import DEFAULTS
 from onlyif.prompts.few_shot import examples
-from onlyif.rules.answers import Answer, Condition
+from onlyif.rules.answers import Answer, Condition, Outcome
 
 CONTEXT_WORDS = 3000
 CONTENTS_WORDS = 60
@@ -47,7 +50,9 @@ CONTENTS_WORDS = 60
 def chat_engine(model: ChatModel, without_temperature: Callable[[], ChatModel] | None = None) -> Engine:
     connection = Connection(model, without_temperature)
     skills = ChatSkills(connection)
-    return Engine(skills, skills, skills, CONTEXT_WORDS, CONTEXT_WORDS, skills, connection.identity)
+    return Engine(
+        skills, skills, skills, CONTEXT_WORDS, CONTEXT_WORDS, skills, connection.identity, concluder=skills
+    )
 
 
 class ChatSkills:
@@ -68,7 +73,7 @@ class ChatSkills:
         given = {"document": contents, "question": inquiry.question}
         lacks = self._gaps.get(
             (self._identity(), contents, plain(inquiry.question)),
-            lambda: self._ask(chain.FIND_GAP, given, shapes.Gap, lambda reply: reply.lacks),
+            lambda: self._ask(chain.FIND_GAP, given, shapes.Gap, lambda reply: reply.lacks, is_kept=True),
         )
         if not lacks:
             return None
@@ -88,6 +93,7 @@ class ChatSkills:
             shapes.IdentifiedWithAmounts if may_compute else shapes.Identified,
             lambda reply: checked_rule(reply, units, question),
             examples("identify"),
+            is_kept=True,
         )
 
     def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
@@ -124,12 +130,12 @@ class ChatSkills:
     ) -> Notes:
         shown = conditions if facts else to_verify
         given = {
-            "context": "\n".join(dict.fromkeys(line for each in shown for line in each.context.splitlines())),
+            "context": _without_repeats([each.context for each in shown]),
             "conditions": {each.id: each.text for each in shown},
             "wanted": {
                 path: words for each in to_read for path, words in described(each.name, each.variable)
             },
-            "today": inquiry.today.isoformat() if to_read else "",
+            "today": inquiry.today.isoformat(),
             "question": inquiry.question,
             "they were asked": inquiry.in_reply_to,
             "situation": inquiry.scenario,
@@ -148,9 +154,27 @@ class ChatSkills:
         note = note or self.read_person(inquiry, {}, [condition], [condition]).by_condition[condition.id]
         return compared(note, condition, inquiry)
 
+    def conclude(
+        self, units: Sequence[Unit], inquiry: Inquiry, outcome: Outcome, side: Collection[str]
+    ) -> Conclusion:
+        shown = units_behind(outcome, units)
+        given = {
+            "passages": _titled(_whole(shown)),
+            "today": inquiry.today.isoformat(),
+            "situation": inquiry.scenario,
+            "question": inquiry.question,
+        }
+        return self._ask(
+            self._prompts["conclude_prompt"],
+            given | solved_for_a_model(outcome, side),
+            shapes.Concluded,
+            lambda reply: checked_conclusion(reply, outcome, shown, side),
+        )
+
     def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
         given = {
             "document": outline(units, numbered=True),
+            "today": inquiry.today.isoformat() if inquiry.scenario else "",
             "question": inquiry.question,
             "situation": inquiry.scenario,
             "conditions": [f"{each.text} {each.verdict}" for each in conditions],
@@ -213,11 +237,22 @@ class ChatSkills:
 
         given = {
             "context": context if isinstance(context, str) else _titled(context),
+            "today": inquiry.today.isoformat() if inquiry.scenario else "",
             "situation": inquiry.scenario,
             "question": inquiry.question,
         }
         instruction = f"{e2g.TASKS[inquiry.task]}\n{instruction}"
         return self._ask(instruction, given, shape, accept, choices=closed_answers(inquiry).values())
+
+
+def _without_repeats(contexts: Sequence[str]) -> str:
+    """An opening that two share is given once. Two lists may hold the same entry, and both keep it."""
+    lines: list[str] = []
+    last: list[str] = []
+    for own in (each.splitlines() for each in dict.fromkeys(contexts)):
+        lines += own[len(commonprefix([last, own])) :]
+        last = own
+    return "\n".join(lines)
 
 
 def _whole(units: Sequence[Unit]) -> list[Passage]:

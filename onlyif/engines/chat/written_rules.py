@@ -67,7 +67,8 @@ def checked_rule(reply: Identified, units: Sequence[Unit], question: str) -> Wri
     for old, new in ids.items():
         if tested := listed[old].variable:
             _add_test(book, book.conditions[new], tested)
-    written = Written(book, reply.summary or "", True, reply.question_has_facts)
+    side = [new for old, new in ids.items() if listed[old].is_side]
+    written = Written(book, reply.summary or "", True, reply.question_has_facts, side_conditions=side)
     problems = []
     for given, checked in zip(reply.answers, book.decision.answers, strict=True):
         try:

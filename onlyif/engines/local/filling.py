@@ -44,9 +44,9 @@ def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inqu
             is_meant = wanted.was_asked or (chances[0] >= SURE and all(each < SURE for each in chances[1:]))
             yield Given(value=words, because=words) if is_meant and len(figures) == 1 else Given()
     elif variable.type == "choice" and len(variable.options) <= MOST_OPTIONS:
-        chances = {option: _chance(told, wanted, option) for option in variable.options}
-        sure = [Given(value=option, because=text) for option, chance in chances.items() if chance >= SURE]
-        yield from sure or [Given() for chance in chances.values() if chance >= BEARS]
+        odds = {option: _chance(told, wanted, option) for option in variable.options}
+        sure = [Given(value=option, because=text) for option, chance in odds.items() if chance >= SURE]
+        yield from sure or [Given() for chance in odds.values() if chance >= BEARS]
     elif variable.type == "boolean":
         if (weighed := weigh(told, variable.question or name)).open <= 1 - BEARS:
             is_sure = max(weighed.true, weighed.false) >= SURE
