@@ -12,8 +12,9 @@ from pydantic import BaseModel
 
 from onlyif.documents.quoting import plain
 from onlyif.english.names import as_name
+from onlyif.english.typed_dates import as_typed
 from onlyif.english.units_of_measure import quantity_in, unit_of
-from onlyif.english.values import TRUTH, as_words, says_nothing
+from onlyif.english.values import EXACT, LARGEST, TRUTH, as_words, says_nothing
 from onlyif.errors import InputError
 from onlyif.rules.answers import VERDICTS, JointFact, Variable, Verdict
 from onlyif.rules.evaluator import Program
@@ -24,7 +25,6 @@ FactGiven = Fact | date | Decimal
 
 MAX_VALUE = 200
 MAX_LIST_TEXT = 1_000_000
-LARGEST = 10**15
 DEEPEST = 4
 
 
@@ -77,9 +77,9 @@ def as_fact(value: object, depth: int = 0) -> Any:
     """As JSON holds it. Raises `ValueError` for what can be no fact."""
     value = value.tolist() if hasattr(value, "tolist") else value  # as a data frame's cell comes
     if isinstance(value, date):
-        return value.isoformat()[:10]
+        return as_typed(value) if value == value else None  # a data frame's NaT is no date
     if isinstance(value, float | Decimal) and abs(float(value)) <= LARGEST:
-        return float(value) if Decimal(str(float(value))) == Decimal(str(value)) else as_words(value)
+        return float(value) if Decimal(str(float(value))) == Decimal(str(value)) else EXACT + as_words(value)
     if isinstance(value, str) and len(value) <= (MAX_LIST_TEXT if value.startswith("[") else MAX_VALUE):
         return value if value.isascii() else value.encode(errors="replace").decode()
     if (

@@ -7,8 +7,9 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
+from onlyif.english import doubts
 from onlyif.english.names import as_name
-from onlyif.english.values import NoValue, as_words, read_value, says_nothing, wanted
+from onlyif.english.values import NoValue, Read, as_words, read_value, says_nothing, wanted
 from onlyif.errors import InputError
 from onlyif.facts import Fact, Given, Person, Sorted, findings_from, sort_facts
 from onlyif.lru_cache import LruCache
@@ -22,10 +23,8 @@ from onlyif.rules.given import Facts, Span, in_unit
 from onlyif.rules.premises import consistent
 from onlyif.rules.standings import PATH, conditions_of, variable_at, verdicts_of
 
-UNSETTLED = (
-    'The fact "{said}" does not settle all that turns on it for certain, so the rest is unknown. '
-    "Give {wanted}."
-)
+UNREAD = 'The fact "{said}" is taken as unknown, because {cause}. {fix}'
+UNSETTLED = 'The fact "{said}" does not settle all that turns on it, because {cause}. {fix}'
 
 _programs: LruCache[str, Program] = LruCache(64)
 
@@ -52,9 +51,7 @@ def solve(
         lacking = {name for each in outcome.answers for name in each.missing}
         lacking |= {each.variable or "" for each in outcome.conditions if each.verdict == "not_mentioned"}
         outcome.warnings[:0] = [
-            UNSETTLED.format(said=said, wanted=wanted(variable))
-            for path, (said, variable, is_unread) in reader.rough.items()
-            if is_unread or path in lacking
+            warning for path, (warning, is_unread) in reader.rough.items() if is_unread or path in lacking
         ]
     return outcome
 
@@ -119,8 +116,8 @@ class _Reader:
     def __init__(self, program: Program, today: date) -> None:
         self._program, self._today = program, today
         self.by_today = False
-        self.rough: dict[str, tuple[str, BookVariable, bool]] = {}
-        """What was not read as one exact value, and whether it was not read at all."""
+        self.rough: dict[str, tuple[str, bool]] = {}
+        """A warning for what was not read as one exact value, and whether it was not read at all."""
 
     def facts_of(self, person: Person) -> Facts:
         book, facts = self._program.book, Facts(self._today, joint=[each.rule for each in person.joint_facts])
@@ -162,7 +159,8 @@ class _Reader:
         self.by_today |= read.by_today
         if (read.value is None and not says_nothing(given.value)) or type(read.value) is Span:
             said = given.because or f"{path}: {as_words(given.value)}"
-            self.rough.setdefault(path, (said, variable, read.value is None and unit is None))
+            is_unread = read.value is None and unit is None
+            self.rough.setdefault(path, (_warning(said, variable, read, is_unread), is_unread))
         return read.value
 
     def _items(self, path: str, variable: BookVariable, given: Any) -> list[dict[str, Any]] | None:
@@ -184,6 +182,12 @@ class _Reader:
                     )
                 read[n][name] = self.read(f"{path}[{n}].{name}", variable.fields[name], Given(value=value))
         return read
+
+
+def _warning(said: str, variable: BookVariable, read: Read, is_unread: bool) -> str:
+    cause, fix = read.doubt or (doubts.NOT_UNDERSTOOD if read.value is None else doubts.RANGE)
+    form = UNREAD if is_unread else UNSETTLED
+    return form.format(said=said, cause=cause, fix=fix.format(wanted=wanted(variable)))
 
 
 def _as_list(given: Any) -> Any:

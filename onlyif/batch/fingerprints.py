@@ -31,7 +31,9 @@ class Fingerprints:
         return _digest(self._letter, [self._common, row.given])
 
     def matches(self, row: Row, mark: str) -> bool:
-        forms = (row, without_named_columns(row))
+        # Older output covers the cells as they were written.
+        older = row._replace(given=row.as_written or row.given)
+        forms = (row, older, without_named_columns(older))
         return any(mark in (self.of(each), _digest("f", [self._of_text, each.given])) for each in forms)
 
     def may_match(self, written: Written) -> bool:

@@ -3,17 +3,18 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from onlyif.batch.decimal_marks import DecimalMarks, UnclearNumber
 from onlyif.documents.decoding import decode
 from onlyif.documents.sheets import delimiter_of
 from onlyif.english.names import as_name
 from onlyif.errors import InputError
 from onlyif.nodes.schemas import GraphInput
-from onlyif.rules.book import Book
+from onlyif.rules.book import Book, BookVariable
 
 MAX_CELL = 30_000_000
 _FIELDS = ("id", "question", "scenario")
@@ -38,6 +39,8 @@ class Row(NamedTuple):
     line: int
     given: dict[str, Any]
     error: str | None = None
+    as_written: dict[str, Any] | None = None
+    """`given`, before its decimal marks were settled, where that made a difference."""
 
 
 def without_named_columns(row: Row) -> Row:
@@ -60,7 +63,11 @@ def names_with_assume(*books: Book) -> set[str]:
 
 
 def read_rows(
-    path: Path, warn: Warn = list, names: Collection[str] = (), blanks: Collection[str] = ()
+    path: Path,
+    warn: Warn = list,
+    names: Collection[str] = (),
+    blanks: Collection[str] = (),
+    variables: Mapping[str, BookVariable] | None = None,
 ) -> Iterator[Row]:
     """A row that has no id is named by its line. `names` are the rule's variables and conditions.
 
@@ -70,8 +77,37 @@ def read_rows(
         text = decode(path.read_bytes(), str(path))
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
-    lines = (each[0] for each in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
-    yield from _from_csv(lines, path, warn, names, blanks) if is_csv(path) else _from_json(lines, path, warn)
+    if not is_csv(path):
+        yield from _from_json(_lines(text), path, warn)
+        return
+
+    def cells() -> Iterator[tuple[str, str]]:
+        rows = _from_csv(_lines(text), path, list, names, blanks)
+        return (each for row in rows for each in _worded_facts(row))
+
+    opening, first = _opening(_lines(text), names)
+    marks = DecimalMarks(cells, delimiter_of(opening[first]), variables or {})
+    yield from (_settled(row, marks) for row in _from_csv(_lines(text), path, warn, names, blanks))
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (each[0] for each in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+
+
+def _worded_facts(row: Row) -> list[tuple[str, str]]:
+    return [(column, cell) for column, cell in row.given.get("facts", {}).items() if isinstance(cell, str)]
+
+
+def _settled(row: Row, marks: DecimalMarks) -> Row:
+    try:
+        changed = {
+            column: own for column, cell in _worded_facts(row) if (own := marks.settled(column, cell)) != cell
+        }
+    except UnclearNumber as error:
+        return row._replace(given=row.given | {"facts": {}}, error=str(error), as_written=row.given)
+    if not changed:
+        return row
+    return row._replace(given=row.given | {"facts": row.given["facts"] | changed}, as_written=row.given)
 
 
 def _from_json(lines: Iterator[str], path: Path, warn: Warn) -> Iterator[Row]:
@@ -102,11 +138,16 @@ def _is_header(line: str, names: Collection[str]) -> bool:
     return any(each in _FIELDS or each in names or re.fullmatch(r"c[0-9]+", each) for each in cells)
 
 
+def _opening(lines: Iterator[str], names: Collection[str]) -> tuple[list[str], int]:
+    """The first lines, and which of them is the header."""
+    opening = list(islice(lines, MAX_TITLE_LINES + 1)) or [""]
+    return opening, next((n for n, line in enumerate(opening) if _is_header(line, names)), 0)
+
+
 def _from_csv(
     lines: Iterator[str], path: Path, warn: Warn, names: Collection[str], blanks: Collection[str]
 ) -> Iterator[Row]:
-    opening = list(islice(lines, MAX_TITLE_LINES + 1)) or [""]
-    first = next((n for n, line in enumerate(opening) if _is_header(line, names)), 0)
+    opening, first = _opening(lines, names)
     if any(line.strip(",;\t\r\n") and not line.startswith("sep=") for line in opening[:first]):
         warn([f"{path}: the header is on line {first + 1}, and what is above it is not used."])
     delimiter = delimiter_of(opening[first])

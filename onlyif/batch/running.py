@@ -61,7 +61,8 @@ class _Batch:
     def rows(self, warn: Warn = list) -> Iterator[tuple[str, Row]]:
         """Each with its key. A repeated id becomes an error row under an id of its own."""
         seen, key_of = set[str](), self._output.format.key
-        for row in read_rows(self._source, warn, self._names, self._blanks):
+        variables = self._book.variables if self._book else None
+        for row in read_rows(self._source, warn, self._names, self._blanks, variables):
             while key_of(row.id) in seen:
                 cause = "An earlier row has the same id. Give each row its own."
                 row = Row(f"line {row.line}, repeating {row.id}", row.line, {}, cause)

@@ -78,7 +78,8 @@ def _effects(
 
     impact, counts = Impact(*books, change), Counter[str]()
     has_scenario = False
-    for row in read_rows(people, warn, books[0].names | books[1].names, names_with_assume(*books)):
+    names, variables = books[0].names | books[1].names, books[0].variables | books[1].variables
+    for row in read_rows(people, warn, names, names_with_assume(*books), variables):
         has_scenario |= "scenario" in row.given
         try:
             if row.error:

@@ -62,7 +62,7 @@ def comparable(stated: Quantity, required: Quantity) -> bool:
     if (
         stated.kind == "duration"
         and (stated.per or required.per)
-        and _by_the_clock(stated) != _by_the_clock(required)
+        and by_the_clock(stated) != by_the_clock(required)
     ):
         return False  # a day's work is not 24 hours
     if stated.kind == "duration" and bool(stated.per) != bool(required.per):
@@ -72,7 +72,7 @@ def comparable(stated: Quantity, required: Quantity) -> bool:
     return len(periods) < 2 or periods <= PER_YEAR.keys()
 
 
-def _by_the_clock(duration: Quantity) -> bool:
+def by_the_clock(duration: Quantity) -> bool:
     return duration.written.lower().startswith(("h", "min"))
 
 

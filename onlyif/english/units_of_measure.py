@@ -29,8 +29,20 @@ _AMBIGUOUS = {"meter": (r"ins?\.?$", "inches"), "gram": (r"pounds?$", "lb")}
 def one_of(unit: str) -> Quantity | None:
     unit = "inches" if unit == "in" else unit
     sign = currency_in(unit)
-    found = find_quantities(f"{sign}1{unit[len(sign) :]}" if sign else f"1 {unit}".strip())
+    found = find_quantities(f"{sign} 1{unit[len(sign) :]}" if sign else f"1 {unit}".strip())
     return found[0] if len(found) == 1 else None
+
+
+def so_many(number: Fraction, like: Quantity) -> Quantity:
+    """`like` is one of the unit."""
+    zero = _zero_of(like)
+    size = number * (like.low - zero) + zero
+    return replace(like, low=size, high=size)
+
+
+def _zero_of(like: Quantity) -> Fraction | int:
+    measure = measure_named(like.written) if like.kind == "measure" else None
+    return measure.zero if measure else 0
 
 
 def unit_of(quantity: Quantity) -> str:
@@ -45,7 +57,8 @@ def quantity_in(words: str, unit: str, today: date | None = None) -> Quantity | 
     if len(found) != 1 or not like:
         return None
     quantity, cut = found[0], found[0].figure[1]
-    if quantity.kind == "number" and like.kind == "money":
+    is_a_period = quantity.kind == "count" and quantity.end > cut and quantity.per and not quantity.skipped
+    if (quantity.kind == "number" or is_a_period) and like.kind == "money":  # "1500 pcm"
         in_money = find_quantities(f"{words[:cut]} £{words[cut:]}")
         if len(in_money) == 1:
             quantity = replace(in_money[0], unit=like.unit, written=like.written, end=quantity.end)
@@ -64,20 +77,28 @@ def whole_quantity(words: str, unit: str, name: str, today: date | None = None) 
         words = re.sub(rf"(?i)(?<=[0-9]) ?{_AMBIGUOUS[like.unit][0]}", f" {_AMBIGUOUS[like.unit][1]}", words)
     if not (quantity := quantity_in(words, unit, today)):
         return None
-    own = f"{unit} {name.replace('_', ' ')}".lower()
-    if quantity.kind == "count" and quantity.unit.rstrip("s") not in own:
+    own = re.findall(r"[a-z-]+", f"{unit} {name}".lower())
+    noun = rf"{re.escape(quantity.unit.removesuffix('s'))}(?:e?s|ren)?"
+    if quantity.kind == "count" and not any(re.fullmatch(noun, each) for each in own):
+        return None
+    if words[: quantity.start].endswith((".", ",")) or _has_two_currencies(words, quantity):
         return None
     rest = f"{words[: quantity.start]} {words[quantity.end :]} {quantity.skipped}".split()
     known = ("", *quantity.written.split(), *unit.split()[:1])
     return quantity if all(each.strip(".,") in known for each in rest) else None
 
 
+def _has_two_currencies(words: str, quantity: Quantity) -> bool:
+    """A dollar sign may go with any dollar's code, as in "$900 CAD"."""
+    signs = set(re.findall(r"[£$€]", words)) - {quantity.unit[-1:]}
+    return quantity.kind == "money" and bool(signs - ({"$"} if quantity.unit.endswith("D") else set()))
+
+
 def ends_in(quantity: Quantity, unit: str) -> Quantity | None:
     """With its ends counted in the unit. They lie apart where that cannot be told exactly."""
     if not (like := one_of(unit)) or not comparable(quantity, like):
         return None
-    measure = measure_named(like.written) if like.kind == "measure" else None
-    zero = measure.zero if measure else 0
+    zero = _zero_of(like)
     size = Fraction(like.low - zero) if "number" not in (like.kind, quantity.kind) else Fraction(1)
     own = in_terms_of(quantity, like)
     return replace(own, low=(own.low - zero) / size, high=(own.high - zero) / size)

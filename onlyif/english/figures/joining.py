@@ -20,6 +20,9 @@ def joined(first: Quantity, second: Quantity, text: str) -> Quantity | None:
     two_bounds = gap in ("", "and", "but") and first.high == math.inf and second.low == -math.inf
     if not (is_range or two_bounds):
         return None
+    in_other_units = first.kind == second.kind in ("money", "measure") and first.unit != second.unit
+    if in_other_units or (first.per and second.per and first.per != second.per):
+        return None
     like = first if second.kind in ("number", "count") and first.kind != "number" else second
     if first.kind == "age" and second.kind == "duration":
         like, second = first, second.scaled(1 / YEAR_DAYS, 1 / YEAR_DAYS)
@@ -57,6 +60,6 @@ def _compound(first: Quantity, second: Quantity, gap: str) -> Quantity | None:
         rest *= small.size if small else 0
     if not (large and small and large.kind == small.kind and large.size > small.size):
         return None
-    if first.kind == "measure" and large.unit != small.unit:
+    if rest < 0 or (first.kind == "measure" and (large.unit != small.unit or rest >= large.size)):
         return None
     return replace(first, low=first.low + rest, high=first.high + rest, per=second.per)

@@ -49,7 +49,8 @@ _ORDINAL = re.compile(r"(?<=1)st\b(?! ?[0-9])")  # the 21st, and not 21 stone
 _EVERYDAY = {"meter", "inch", "foot", "yard", "mile", "acre", "hectare", "liter", "gram", "metric_ton"}
 _EVERYDAY |= {"ounce", "pound", "stone", "mile_per_hour", "kilometer_per_hour", "knot", "watt", "byte"}
 _EVERYDAY |= {"watt_hour", "degree_Celsius", "degree_Fahrenheit"}
-_PREFIXES = {"", "milli", "centi", "kilo", "mega", "giga", "tera"}
+_PREFIXES = {"", "milli", "centi", "kilo"}  # "5 ML" is no megalitre
+_LARGE_PREFIXES = _PREFIXES | {"mega", "giga", "tera"}
 _SPELLINGS = {"kilo": "kg", "kilos": "kg", "kgs": "kg", "st": "stone", "'": "ft", "’": "ft", '"': "inch"}
 _SPELLINGS |= {"”": "inch", "c": "degC", "celsius": "degC", "f": "degF", "fahrenheit": "degF", "in": ""}
 
@@ -77,7 +78,8 @@ def measure_named(name: str) -> Measure | None:
         prefix + unit
         for spelling in dict.fromkeys((word, word.lower()))
         for prefix, unit, _ in (_registry().parse_unit_name(spelling) if word.isalpha() else ())
-        if unit in _EVERYDAY and prefix in _PREFIXES
+        if unit in _EVERYDAY
+        and prefix in (_LARGE_PREFIXES if unit.startswith(("watt", "byte")) else _PREFIXES)
     )
     if not (unit := next(named, None)):
         return None

@@ -59,9 +59,10 @@ def _value(token: re.Match[str]) -> Fraction:
         return Fraction(_in_words(count[0]) if count else 1, _PARTS[part.rstrip("s")])
     if token["words"]:
         return Fraction(_in_words(token[0]))
-    # A comma is the decimal mark unless three digits follow it.
+    # A comma is the decimal mark unless three digits follow it. No thousands follow a nought.
     if not (
         found := re.fullmatch(r"([0-9]*)(?:\.([0-9]+))", token[0])
+        or re.fullmatch(r"(0+),([0-9]+)", token[0])
         or re.fullmatch(r"([0-9]+(?:(?:[, ][0-9]{2,3})*[, ][0-9]{3})?)(?:[.,]([0-9]+))?", token[0])
         or re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{3})+)(?:,([0-9]+))?", token[0])
     ):

@@ -37,7 +37,9 @@ def with_period(quantity: Quantity, text: str) -> Quantity:
     per = _PER.match(text, quantity.end)
     if per and not re.search(r"\b(?:for(?! e)|than|over|least|within|and|but)\b", per[0]):
         names = (name for name, forms in _NAMES.items() if re.fullmatch(forms, per["name"] or "", re.I))
-        share = 1 / (number_value((per["count"] or "1").lower().replace("other", "2")) or Fraction(1))
+        if not (count := number_value((per["count"] or "1").lower().replace("other", "2"))):
+            return quantity
+        share = 1 / count
         name = next(names, None) or per["other"].lower()
         return replace(quantity.scaled(share, share), per=name, end=per.end(), skipped=per["skipped"] or "")
     before = re.split(r"[;.] |(?<!ly), | and | but ", text[max(quantity.start - 50, 0) : quantity.start])[-1]
