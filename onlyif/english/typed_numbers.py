@@ -5,12 +5,13 @@ from decimal import Decimal
 
 from onlyif.english import doubts
 from onlyif.english.doubts import Unread
+from onlyif.english.figures import find_quantities
 from onlyif.english.quantities import Quantity
 from onlyif.rules.amounts import decimals_of
 
 BARE = re.compile(r"-?[0-9]{1,16}(?:\.[0-9]{1,400})?")
 _START, _END = r"(?<![0-9.,])", r"(?![.,]?[0-9])"
-POINT_AND_THREE = re.compile(rf"{_START}([1-9][0-9]{{0,2}})\.([0-9]{{3}}){_END}")
+_POINT_AND_THREE = re.compile(rf"{_START}([1-9][0-9]{{0,2}})\.([0-9]{{3}}){_END}")
 _SCALED = re.compile(r"(?i) ?(?:k|m|mn|mil|bn|thousand|[mb]illion)\b")
 _ODD_COMMA = re.compile(rf"{_START}(?:[1-9][0-9]{{3,}},[0-9]{{3}}|[1-9][0-9]*,[0-9]{{4,}}){_END}")
 _EXPONENT = re.compile(r"(?i)-?[0-9]{1,15}(?:[.,][0-9]{1,20})?e[-+]?0?[0-9]{1,2}")
@@ -50,6 +51,8 @@ def in_plain_notation(words: str, unit: str, like: Quantity | None) -> str:
     if re.fullmatch(r"[0-9]+/[0-9]+", words) and (kind in ("count", "percent", "age") or words[-1] == "0"):
         raise Unread(doubts.SLASH)
     if like and kind == "money":
+        if decimals_of(unit) == 3:  # so that its point is not taken to mark thousands
+            words = _POINT_AND_THREE.sub(r"\g<0>0", words)
         words = re.sub(r"(?<=[0-9])M\b", "m", words)
         return re.sub(rf"(?i)\b{unit[:3]}\b", unit[:3], words) if re.match(r"[A-Z]{3}\b", unit) else words
     if like and kind == "measure":
@@ -61,8 +64,8 @@ def in_plain_notation(words: str, unit: str, like: Quantity | None) -> str:
     return words
 
 
-def may_mark_thousands(words: str, unit: str) -> re.Match[str] | None:
+def may_mark_thousands(words: str, like: Quantity | None) -> re.Match[str] | None:
     """Most money has two decimals, so the point of "1.500" may be a continental one."""
-    found = POINT_AND_THREE.search(words)
-    is_odd = found and decimals_of(unit) not in (None, 3) and not _SCALED.match(words, found.end())
-    return found if is_odd else None
+    if not (found := _POINT_AND_THREE.search(words)) or _SCALED.match(words, found.end()):
+        return None
+    return found if any(each and each.kind == "money" for each in (like, *find_quantities(words))) else None

@@ -200,7 +200,7 @@ def _typed(
     elif _HAS_A_DATES_MARKS.search(words):
         raise Unread(doubts.NOT_COUNTED)
     words = in_plain_notation(words, unit, like)
-    if point := may_mark_thousands(words, unit):
+    if point := may_mark_thousands(words, like):
         low, high = (
             _quantity(scale, f"{words[: point.start()]}{each}{words[point.end() :]}", today, unit, into)
             for each in (f"{point[0]}0", point[1] + point[2])
