@@ -17,7 +17,9 @@ _ODD_COMMA = re.compile(rf"{_START}(?:[1-9][0-9]{{3,}},[0-9]{{3}}|[1-9][0-9]*,[0
 _EXPONENT = re.compile(r"(?i)-?[0-9]{1,15}(?:[.,][0-9]{1,20})?e[-+]?0?[0-9]{1,2}")
 _GROUPED = re.compile(rf"{_START}[1-9][0-9]{{0,2}}(['’ ])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:[.,][0-9]+)?(?![0-9])")
 _BRACKETS = re.compile(r"([^\d()-]{0,4})\(([^-()]*[0-9][^-()]*)\)([^\d()-]*)")
-_MARKS = str.maketrans({"−": "-", "º": "°", "℃": "°C", "℉": "°F"} | dict.fromkeys("\u200b\u200e\u200f\ufeff"))
+_MARKS = str.maketrans("−－．％º", "--.%°", "\u200b\u200e\u200f\ufeff") | str.maketrans(
+    {"℃": "°C", "℉": "°F"}
+)
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in {
@@ -40,8 +42,10 @@ def in_plain_notation(words: str, unit: str, like: Quantity | None) -> str:
     kind, words = like.kind if like else "number", words.translate(_MARKS)
     if _EXPONENT.fullmatch(words):
         return format(Decimal(words.replace(",", ".")).normalize(), "f")
-    # Only accounts write a negative so. Elsewhere, brackets may mark a guess.
-    if kind in ("money", "percent", "number") and (found := _BRACKETS.fullmatch(words)):
+    # Around what is seldom negative, such as a weight, brackets may mark a guess.
+    if (kind in ("money", "percent", "number") or unit.startswith("°")) and (
+        found := _BRACKETS.fullmatch(words)
+    ):
         words = f"-{''.join(found.groups())}"
     words = _GROUPED.sub(lambda found: found[0].replace(found[1], "").replace(",", "."), words)
     for pattern, plain in _REWRITES:

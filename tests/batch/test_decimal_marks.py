@@ -26,7 +26,7 @@ def batch(cli, tmp_path):
 def test_a_continental_export_gets_no_wrong_answer(batch):
     out = batch((STAFF / "people.csv").read_text(encoding="utf-8"))
     assert [out[each]["answer"] for each in "1245"] == ["no", "no", "yes", "yes"]
-    assert out["3"]["answer"].startswith("£0.23 ")
+    assert out["3"]["answer"] == "£0.23"
     assert out["8"]["answer"].startswith("308.64 GBP")
     assert [out[each]["status"] for each in "69"] == ["conditional", "conditional"]
     assert "Write it with a % sign" in out["6"]["warnings"]
