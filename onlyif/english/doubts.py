@@ -16,6 +16,10 @@ class Unread(ValueError):
         self.doubt = doubt
 
 
+def inexact_in(unit: str) -> Doubt:
+    return Doubt(f"it is no exact figure in {unit}", "Give it in that unit.")
+
+
 _AS_ISO = "Write the date as 2024-03-31."
 
 NOT_UNDERSTOOD = Doubt("it is not one figure with nothing else beside it")
@@ -23,7 +27,10 @@ RANGE = Doubt("it stands for a range")
 TWO_OPTIONS = Doubt("it fits more than one option")
 OTHER_UNIT = Doubt("its unit, currency or period does not convert exactly")
 COMMA = Doubt("its comma may mark decimals or thousands", "Write it with a decimal point and no commas.")
-POINT = Doubt("its point may mark decimals or thousands", "Write it as 1500, 1.50 or 1.4590.")
+POINT = Doubt(
+    "its point may mark decimals or thousands",
+    "Leave out a point that marks thousands, or add a fourth decimal.",
+)
 SHARE = Doubt("a bare 0.5 may be 0.5% or 50%", "Write it with a % sign.")
 SLASH = Doubt("it may be a fraction, a score or a date")
 SHORT_UNIT = Doubt("its last letter may stand for more than one thing")

@@ -182,7 +182,8 @@ def _number(
             quantity = so_many(quantity, like)
         if not _is_possible(quantity, scale):
             raise Unread(doubts.SERIAL if not is_exact and _SERIAL.fullmatch(words) else doubts.IMPOSSIBLE)
-        return _converted(quantity, scale, today, into, equivalents)._replace(doubt=doubt)
+        read = _converted(quantity, scale, today, into, equivalents)
+        return read._replace(doubt=doubt or read.doubt)
     except Unread as unread:
         return Read(None, doubt=unread.doubt)
 
@@ -256,7 +257,8 @@ def _converted(quantity: Quantity, scale: Scale, today: date, into: str, equival
     elif is_in_years and like and quantity.high % 1 == 0:
         ends = replace(ends, high=(quantity.high + 1) / like.low, high_open=True)
     if ends.low != ends.high:
-        return Read(_span(ends), quantity.by_today)
+        was_exact = quantity.low == quantity.high
+        return Read(_span(ends), quantity.by_today, doubts.inexact_in(into) if was_exact else None)
     value = Fraction(ends.low)
     if quantity.kind == "measure" and like:
         value = with_equivalents(value, quantity.written, like.written, equivalents)

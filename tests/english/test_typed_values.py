@@ -174,6 +174,10 @@ def test_a_programs_value_is_exact(name, value, expected):
     assert read(name, value).value == expected
 
 
+def test_a_conversion_that_is_not_exact_names_the_unit_to_give():
+    assert read("service", "3 months", into="days").doubt == doubts.inexact_in("days")
+
+
 def test_a_programs_value_is_exact_in_another_unit():
     assert read("salary", 1.125, bare_unit="£ a month").value == Fraction("13.5")
     assert read("warmth", 100, into="°F").value == 212
