@@ -59,6 +59,14 @@ def _writer_only_if_marked(request, monkeypatch, writer_attempts):
         pytest.fail(f"{writer_guard.ADVICE}\n{attempts}", pytrace=False)
 
 
+@pytest.fixture(autouse=True)
+def _no_chat_rule_outlasts_its_test(writer_attempts):
+    rules = Path(os.environ["ONLYIF_CACHE"]) / "rules"
+    yield
+    for each in rules.glob("*.chat.v1"):
+        each.unlink()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _started_processes_keep_bytecode():
     """Otherwise each would compile LangChain again, which takes longer than what it is there to test."""

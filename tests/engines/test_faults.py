@@ -14,7 +14,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from loopback import completion, failure, normal_reply
 from policies import CAN_I, GRANT
-from scripted import PERMIT, PERMIT_RULE, Scripted, says
+from scripted import PERMIT, PERMIT_RULE, Scripted, says, stage_of
 
 import onlyif
 from onlyif.engines.model_files import fetch, prepared
@@ -47,8 +47,8 @@ def test_a_failed_verification_resumes_alone_and_no_key_is_saved(server, method)
     server.requests.clear()
     server.respond = lambda request: completion(normal_reply(request))
     result = graph.invoke(None, THREAD)["result"]
-    assert (result["status"], result["usage"]["model_calls"]) == ("conditional", 2)
-    assert list(map(is_a_verification, server.requests)) == [True]
+    assert (result["status"], result["usage"]["model_calls"]) == ("conditional", 3)
+    assert [stage_of(each["messages"][0]["content"]) for each in server.requests] == ["verify", "conclude"]
     assert server.key not in repr([saver.storage, saver.writes, saver.blobs])
 
 

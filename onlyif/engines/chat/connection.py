@@ -26,6 +26,10 @@ _OPENAI_FORMATS: tuple[Callable[[Schema], Schema], ...] = (
     },
     lambda schema: {"type": "json_object", "schema": schema},
 )
+_TELLING_FIELDS = (
+    *("model", "model_name", "deployment_name", "temperature"),
+    *("base_url", "openai_api_base", "azure_endpoint", "anthropic_api_url"),
+)
 
 
 class Connection:
@@ -37,8 +41,9 @@ class Connection:
 
     def identity(self) -> str:
         inner = inner_models(self._first_model, ensure_config())
-        fields = ("model", "model_name", "base_url", "openai_api_base", "temperature")
-        return repr([(type(each), [getattr(each, name, None) for name in fields]) for each, _ in inner])
+        return repr(
+            [(type(each), [getattr(each, name, None) for name in _TELLING_FIELDS]) for each, _ in inner]
+        )
 
     def lasting_identity(self) -> str | None:
         """The same in another process. None for a model with no name, which cannot be told from another."""

@@ -172,7 +172,7 @@ def test_the_few_shot_examples_obey_their_own_rules(stage, shape, field):
 def test_reads_json_however_it_is_wrapped(server, wrap):
     server.respond = lambda request: completion(wrap.format(normal_reply(request)))
     assert ask().answers[0].missing == ["c1", "c2"]
-    assert [request["response_format"]["type"] for request in server.requests] == ["json_schema"] * 2
+    assert [request["response_format"]["type"] for request in server.requests] == ["json_schema"] * 3
 
 
 @pytest.mark.parametrize(
@@ -186,14 +186,14 @@ def test_falls_back_where_the_server_lacks_json_schema(server, refused, settled)
         failure(400, "bad response_format") if kind(request) in refused else completion(normal_reply(request))
     )
     assert ask().status == "conditional"
-    assert [kind(request) for request in server.requests[len(refused) :]] == [settled] * 2
+    assert [kind(request) for request in server.requests[len(refused) :]] == [settled] * 3
 
 
 def test_a_passing_rate_limit_is_waited_out(server):
     server.respond = lambda request: (
         failure(429, "slow down") if len(server.requests) == 1 else completion(normal_reply(request))
     )
-    assert ask().usage.model_calls == 2
+    assert ask().usage.model_calls == 3
 
 
 @pytest.mark.parametrize(

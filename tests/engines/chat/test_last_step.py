@@ -69,12 +69,12 @@ def concluded(*answers, detail=None, **mentioned):
 
 def plot(conclude, verify=RESIDENT, scenario="I live here.", **more):
     model = Scripted(replies={"identify": PLOT_RULE, "verify": verify, "conclude": conclude})
-    return onlyif.ask(PLOTS, "Can I rent a plot?", scenario, model=model, **more), model
+    return onlyif.ask(PLOTS, "Can I rent a plot?", scenario=scenario, model=model, **more), model
 
 
 def fee(conclude, verify=SILENT):
     model = Scripted(replies={"identify": FEE_RULE, "verify": verify, "conclude": conclude})
-    return onlyif.ask(FEES, "What do I pay?", "I joined.", model=model)
+    return onlyif.ask(FEES, "What do I pay?", scenario="I joined.", model=model)
 
 
 def texts(result):
@@ -171,7 +171,9 @@ def test_one_persons_conclusion_does_not_reach_the_next():
     replies = {"identify": PLOT_RULE, "verify": RESIDENT, "conclude": [concluded(0, c2=False), concluded(0)]}
     model = Scripted(replies=replies)
 
-    first, second = (onlyif.ask(PLOTS, "Can I rent a plot?", "I live here.", model=model) for _ in range(2))
+    first, second = (
+        onlyif.ask(PLOTS, "Can I rent a plot?", scenario="I live here.", model=model) for _ in range(2)
+    )
 
     assert (first.status, second.status, len(model.given("identify"))) == ("answered", "conditional", 1)
 
@@ -219,7 +221,7 @@ def test_a_chat_models_rule_outlasts_the_process_and_holds_nothing_of_the_person
     def stages_for(model, scenario):
         in_a_new_process(monkeypatch)
         server.requests.clear()
-        result = onlyif.ask(PERMIT, "Can I get a permit?", scenario, model=model)
+        result = onlyif.ask(PERMIT, "Can I get a permit?", scenario=scenario, model=model)
         assert result.answers[0].rule == "c1 and c2"
         return [stage_of(each["messages"][0]["content"]) for each in server.requests]
 
@@ -251,7 +253,7 @@ def test_an_entry_that_two_lists_share_reaches_the_model_under_both():
     }
     model = Scripted(replies={"identify": rule, "verify": SILENT})
 
-    onlyif.ask(text, "Can I get in?", "I have a pass.", model=model)
+    onlyif.ask(text, "Can I get in?", scenario="I have a pass.", model=model)
 
     assert model.given("verify")[0]["context"].endswith(
         "By day, bring:\n- a pass\nBy night, bring:\n- a pass"
