@@ -65,7 +65,7 @@ def after(state: BaseModel, update: Update | State) -> Iterator[Json]:
     if (
         (book := update.get("book"))
         and book.decision.answers
-        and not (update.get("doubt") or "reading" in update)
+        and not (update.get("doubt") or "reading" in update or "conclusion" in update)
     ):
         yield {
             "event": "rule",

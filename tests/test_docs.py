@@ -39,7 +39,12 @@ def test_the_python_examples_run(page, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if "\nonlyif " in "\n" + "".join(blocks(page, "sh"))]
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.writer] * (page == "docs/evaluation.md"))
+        for page in PAGES
+        if "\nonlyif " in "\n" + "".join(blocks(page, "sh"))
+    ],
 )
 def test_the_commands_run(page, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -72,14 +77,19 @@ def test_the_diagrams_are_those_of_the_compiled_graphs():
     assert script["PAGE"].read_text(encoding="utf-8") == script["drawn"]()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
         ("quick_start", ["status='conditional'", "status='answered'", "£18"]),
-        ("chain_of_condition", ["missing: ['c4', 'c5']", "why not: [['c3'], ['c4']]"]),
+        pytest.param(
+            "chain_of_condition",
+            ["missing: ['c4', 'c5']", "why not: [['c3'], ['c4']]"],
+            marks=pytest.mark.writer,
+        ),
         ("evidence_to_generate", ["<strong>River Tarn", "pro ['43']", "not_covered"]),
         ("rulebook", ["errors: 0", "yes (conditional)", "2 loses: yes before, no now."]),
-        ("compare_methods", ["wrong_yes", "image/svg+xml"]),
+        pytest.param("compare_methods", ["wrong_yes", "image/svg+xml"], marks=pytest.mark.writer),
     ],
 )
 def test_the_notebooks_run_and_show_what_they_say(name, expected):

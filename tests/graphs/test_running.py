@@ -98,7 +98,7 @@ def test_identify_never_sees_the_person_and_runs_once_for_everyone():
     for scenario in ("I keep ferrets.", "I keep bees."):
         onlyif.ask(PERMIT, ASKED["question"], scenario=scenario, facts={"c1": True}, model=model)
     assert "ferrets" not in json.dumps(model.given("identify"))
-    assert [call["stage"] for call in model.calls] == ["identify", "verify", "verify"]
+    assert [call["stage"] for call in model.calls] == ["identify", *["verify", "conclude"] * 2]
 
 
 def test_a_condition_is_verified_with_its_heading_and_sentence():
@@ -141,7 +141,7 @@ def test_the_callers_callbacks_reach_every_model_call_and_usage_counts_them():
     result = onlyif.ask(
         PERMIT, ASKED["question"], scenario="Hello.", model=scripted(), config={"callbacks": [counter]}
     )
-    assert (counter.calls, result.usage.model_calls, result.usage.input_tokens) == (2, 2, 20)
+    assert (counter.calls, result.usage.model_calls, result.usage.input_tokens) == (3, 3, 30)
 
 
 def test_ready_made_units_cannot_make_up_a_quote():

@@ -118,7 +118,7 @@ def test_callbacks_tags_and_metadata_reach_every_model_call(build, given, is_asy
         {"callbacks": [Watcher()], "tags": ["mine"], "metadata": {"user": 7}},
     )
     asyncio.run(runnable.ainvoke(given, config)) if is_async else runnable.invoke(given, config)
-    assert seen == [(True, 7)] * 2
+    assert seen == [(True, 7)] * 3
 
 
 def test_the_graph_in_a_chain_with_batch_and_streaming():

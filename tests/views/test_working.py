@@ -105,9 +105,8 @@ def test_the_parts_of_an_unknown_sum_are_not_put_below_another():
 @pytest.mark.parametrize(
     ("approved", "tail"), [(True, "."), (None, ", if the remaining conditions are met.")]
 )
-def test_without_reasons_only_an_open_rule_is_said_to_have_conditions_left(approved, tail):
+def test_only_an_open_rule_is_said_to_have_conditions_left(approved, tail):
     result = ask(approved=approved, trips=None)
-    result.answers[0].reason = None
     assert headline(result) == f"It depends: the total of your claim{tail}"
 
 

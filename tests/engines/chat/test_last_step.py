@@ -4,6 +4,7 @@ import csv
 from datetime import date
 
 import pytest
+import yaml
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 from scripted import PERMIT, SILENT, Scripted, says, stage_of
@@ -196,7 +197,7 @@ def test_it_is_skipped_where_the_person_has_said_nothing():
     assert (result.status, model.given("conclude")) == ("conditional", [])
 
 
-def test_it_never_runs_on_a_reviewed_rule():
+def test_it_never_runs_on_a_reviewed_rule(tmp_path):
     rule = {
         "format": 3,
         "conditions": {"resident": {"text": "You are a resident.", "quote": "Residents"}},
@@ -205,7 +206,9 @@ def test_it_never_runs_on_a_reviewed_rule():
         },
     }
 
-    result, model = plot(concluded(0), says("resident", "satisfied", "I live here"), rule=rule)
+    (path := tmp_path / "rule.yaml").write_text(yaml.safe_dump(rule), encoding="utf-8")
+
+    result, model = plot(concluded(0), says("resident", "satisfied", "I live here"), rule=path)
 
     assert (result.is_yes, model.given("conclude")) == (True, [])
 
