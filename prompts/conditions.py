@@ -40,7 +40,8 @@ give its "variable": a snake_case "name", shared by all tests of the same thing,
 text ("under 16"), and once, a "question" that asks for the value.
 - Set "is_side" where most who ask this are in the clear: an uncommon exclusion or special case, a formality, \
 a step or deadline that is still ahead of them, or the scope that a heading sets. Never on a condition that \
-defines who is eligible, as an age or a length of service does, or that picks a tier, nor on someone's discretion.
+defines who is eligible, as an age or a length of service does, or that picks a tier, nor on someone's \
+discretion.
 - Where a list gives only examples, add a condition for anything else of its kind.
 - Where the outcome is someone's free choice ("we may refund", "at our discretion") and the question is \
 whether the asker will get it, add a condition that they agree. A "may" that gives permission needs none.
@@ -51,7 +52,7 @@ says neither "all" nor "any", go by its sense.
 - A yes/no question has one answer, the one that the conditions lead to. The other holds when the rule is \
 false.
 - Any other question has an answer for each tier or option. So has an either/or one, and one that wants \
-things named though a yes would be grammatical ("Are there any charges?"). Each is the shortest \
+things named though a yes would be grammatical ("Is there anything else I should bring?"). Each is the shortest \
 unbroken run of the document's words for it, twelve at most, and never an example's. What applies to \
 everyone has no rule.
 - "hedge" copies the document's words, such as "usually" or "might", where it will not promise that \
