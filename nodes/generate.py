@@ -34,8 +34,9 @@ def generate(state: State, options: GraphOptions) -> Update:
 
 def _concluded(state: State, options: GraphOptions) -> Update:
     """The model only edits the rule. The evaluator then decides again, so no verdict can be overruled."""
-    concluder, before = options.engine(state).concluder, state.outcome
-    assert concluder and before and state.book
+    concluder, before = options.engine(state).concluder, state.outcome or Outcome()
+    assert concluder
+    assert state.book
     unclear = {name for name, each in state.findings.items() if each.is_unclear}
     side = {name for each in before.answers for name in each.missing} & set(state.side_conditions) - unclear
     conclusion = concluder.conclude(state.units, state.inquiry_with_facts, before, side)

@@ -38,10 +38,10 @@ is true. "see" lists any other units that define the text's terms.
 - Where the text does nothing but test one figure, one date, or one of some options that exclude each other, \
 give its "variable": a snake_case "name", shared by all tests of the same thing, the "test" copied from the \
 text ("under 16"), and once, a "question" that asks for the value.
-- Set "is_side" where most who ask this are in the clear: an uncommon exclusion or special case, a formality, \
-a step or deadline that is still ahead of them, or the scope that a heading sets. Never on a condition that \
-defines who is eligible, as an age or a length of service does, or that picks a tier, nor on someone's \
-discretion.
+- Set "is_side" where most who ask this are in the clear: an uncommon exclusion or special case, a \
+formality, a step or deadline that is still ahead of them, or the scope that a heading sets. Never on a \
+condition that defines who is eligible, as an age or a length of service does, or that picks a tier, nor \
+on someone's discretion.
 - Where a list gives only examples, add a condition for anything else of its kind.
 - Where the outcome is someone's free choice ("we may refund", "at our discretion") and the question is \
 whether the asker will get it, add a condition that they agree. A "may" that gives permission needs none.
@@ -52,9 +52,9 @@ says neither "all" nor "any", go by its sense.
 - A yes/no question has one answer, the one that the conditions lead to. The other holds when the rule is \
 false.
 - Any other question has an answer for each tier or option. So has an either/or one, and one that wants \
-things named though a yes would be grammatical ("Is there anything else I should bring?"). Each is the shortest \
-unbroken run of the document's words for it, twelve at most, and never an example's. What applies to \
-everyone has no rule.
+things named though a yes would be grammatical ("Is there anything else I should bring?"). Each is the \
+shortest unbroken run of the document's words for it, twelve at most, and never an example's. \
+What applies to everyone has no rule.
 - "hedge" copies the document's words, such as "usually" or "might", where it will not promise that \
 answer.
 - If the document does not cover the question, give no answers.
@@ -104,9 +104,9 @@ A rule was written without seeing this person, and a program has worked out its 
 "true" and "false" is settled. Fit the result to them. Reason briefly.
 
 In "answers", list by number those that they need: not one for another question, for people unlike them, or \
-an extra that nothing they say points to. Keep each as short as a quiz answer. Give its "text", one run of the \
-passages, only to cut what the question does not ask for, to add words without which it misleads, or to join \
-two halves of one answer, and then list one.
+an extra that nothing they say points to. Keep each as short as a quiz answer. Give its "text", one run of \
+the passages, only to cut what the question does not ask for, to add words without which it misleads, or \
+to join two halves of one answer, and then list one.
 Each condition in "to sort" is unknown. Put it in "only_mention", with whether it "is_true" of most people \
 like them, unless their words raise a real doubt about it or it is the very thing that they ask.
 With a yes or no, "detail" copies the few words of the passages that go with it, such as how much or by \

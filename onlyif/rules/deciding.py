@@ -35,7 +35,8 @@ def decide(
 ) -> Outcome:
     """`passed` could not be settled by the person, and so are not asked again.
 
-    Unless it `explains`, only an open answer has a reason, and there is no `why_not`, and no steps but draft rulings.
+    Unless it `explains`, only an open answer has a reason. There is no `why_not`, nor any step
+    but a draft ruling.
     """
     try:
         return _decided(program, facts, passed, explains, assumes)

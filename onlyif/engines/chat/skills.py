@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from os.path import commonprefix
 from typing import Self
 
 from onlyif.documents.quoting import Passage, plain
@@ -250,7 +249,7 @@ def _without_repeats(contexts: Sequence[str]) -> str:
     lines: list[str] = []
     last: list[str] = []
     for own in (each.splitlines() for each in dict.fromkeys(contexts)):
-        lines += own[len(commonprefix([last, own])) :]
+        lines += [line for n, line in enumerate(own, 1) if own[:n] != last[:n]]
         last = own
     return "\n".join(lines)
 

@@ -48,9 +48,13 @@ def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inqu
         sure = [Given(value=option, because=text) for option, chance in odds.items() if chance >= SURE]
         yield from sure or [Given() for chance in odds.values() if chance >= BEARS]
     elif variable.type == "boolean":
-        if (weighed := weigh(told, variable.question or name)).open <= 1 - BEARS:
-            is_sure = max(weighed.true, weighed.false) >= SURE
-            yield Given(value=weighed.true >= SURE, because=text) if is_sure else Given()
+        weighed = weigh(told, variable.question or name)
+        # A leaning towards what would be assumed anyway is no reason to ask.
+        against = {"true": weighed.false, "false": weighed.true}.get(str(variable.assume).lower())
+        if max(weighed.true, weighed.false) >= SURE:
+            yield Given(value=weighed.true >= SURE, because=text)
+        elif (1 - weighed.open if against is None else against) >= BEARS:
+            yield Given()
     else:  # a list, or too many options to weigh
         yield Given()
 

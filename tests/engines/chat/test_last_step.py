@@ -232,7 +232,8 @@ def test_a_chat_models_rule_outlasts_the_process_and_holds_nothing_of_the_person
     assert stages_for("openai:m", "I keep bees.") == ["verify", "conclude"]
     assert "identify" in stages_for("openai:another", "I keep bees.")
     entries = list((empty_cache / "rules").iterdir())
-    assert entries and not any(b"I keep" in each.read_bytes() for each in entries)
+    assert entries
+    assert not any(b"I keep" in each.read_bytes() for each in entries)
     for each in entries:
         each.write_bytes(each.read_bytes()[:-9])
     assert "identify" in stages_for("openai:m", "I keep bees.")
@@ -246,7 +247,8 @@ def test_a_model_with_no_name_keeps_nothing_on_disk(empty_cache):
 
 def test_an_entry_that_two_lists_share_reaches_the_model_under_both():
     filler = "\n\n".join(f"Room {n} has a desk, a lamp, a chair and a view of the yard." for n in range(20))
-    text = f"# Hire\n\nBy day, bring:\n\n- a pass\n- a key\n\nBy night, bring:\n\n- a pass\n- a torch\n\n{filler}"
+    lists = "By day, bring:\n\n- a pass\n- a key\n\nBy night, bring:\n\n- a pass\n- a torch"
+    text = f"# Hire\n\n{lists}\n\n{filler}"
     rule = {
         "conditions": [
             condition("c1", 2, "a pass", "You bring a pass by day."),

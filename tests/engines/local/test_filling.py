@@ -1,9 +1,14 @@
 """The local engine fills the variables that it safely can, and leaves the rest to be asked."""
 
+from types import SimpleNamespace
+
 import pytest
 from trips import TRIPS, trips_book
 
 import onlyif
+from onlyif.engines.local import filling
+from onlyif.engines.protocol import Inquiry, Wanted
+from onlyif.rules.book import BookVariable
 
 
 @pytest.mark.parametrize(
@@ -39,3 +44,15 @@ def test_a_wordier_question_finds_its_decision_and_a_narrower_one_does_not(tmp_p
         onlyif.ask(TRIPS, question, rule=trips_book(tmp_path), facts={"grade": "manager"}).decision
         == decision
     )
+
+
+@pytest.mark.parametrize(
+    ("assumed", "chances", "is_asked"),
+    [("false", (0.0, 0.6), False), ("false", (0.6, 0.0), True), ("true", (0.0, 0.6), True)],
+)
+def test_only_a_leaning_against_an_assumption_stops_it(monkeypatch, assumed, chances, is_asked):
+    weighed = SimpleNamespace(true=chances[0], false=chances[1], open=0.4)
+    monkeypatch.setattr(filling, "load_deberta", lambda: SimpleNamespace(weigh=lambda *_: weighed))
+    wanted = [Wanted("is_return", BookVariable(type="boolean", assume=assumed))]
+
+    assert ("is_return" in filling.values_in(["What is the fare?"], wanted, Inquiry("Fare?"))) == is_asked
