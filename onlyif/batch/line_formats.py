@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from onlyif.result import Result
+from onlyif.rules.answers import Answer
 from onlyif.views.summary import deciding_quotes, headline, lacking_variables, next_to_ask, one_line, premises
 
 CSV_FORMAT = "1"
@@ -127,15 +128,9 @@ class Csv:
 
 def _cells(result: Result) -> dict[str, str]:
     missing = {name for answer in result.answers for name in answer.missing}
-    # A bare "yes" in a column would be read, and filtered, as a settled one.
-    answers = (
-        (answer.amount or answer.text)
-        + (" (conditional)" if answer.missing else " (assumed)" * bool(result.assumed and not answer.amount))
-        for answer in result.answers
-    )
     return {
         "status": result.status,
-        "answer": " | ".join(answers),
+        "answer": " | ".join(_answer_cell(each, result) for each in result.answers),
         "summary": " ".join([headline(result), *premises(result)]),
         "missing": " | ".join(
             [
@@ -148,6 +143,16 @@ def _cells(result: Result) -> dict[str, str]:
         "warnings": " | ".join(result.warnings),
         "fingerprint": result.fingerprint or "",
     }
+
+
+def _answer_cell(answer: Answer, result: Result) -> str:
+    """A bare "yes" in a column would be read, and filtered, as a settled one."""
+    text = answer.amount or answer.text
+    if answer.missing:
+        return f"{text} (conditional)"
+    if result.assumed and not answer.amount:
+        return f"{text} (assumed)"
+    return f"{text} (not certain)" if text == "yes" and not result.is_yes else text
 
 
 @lru_cache(maxsize=1024)

@@ -103,7 +103,7 @@ def test_the_parts_of_an_unknown_sum_are_not_put_below_another():
 
 
 @pytest.mark.parametrize(
-    ("approved", "tail"), [(True, "."), (None, ", if the remaining conditions are met.")]
+    ("approved", "tail"), [(True, "."), (None, ", if your manager approved the trips in advance.")]
 )
 def test_only_an_open_rule_is_said_to_have_conditions_left(approved, tail):
     result = ask(approved=approved, trips=None)

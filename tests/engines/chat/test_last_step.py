@@ -202,7 +202,10 @@ def test_it_never_runs_on_a_reviewed_rule(tmp_path):
         "format": 3,
         "conditions": {"resident": {"text": "You are a resident.", "quote": "Residents"}},
         "decisions": {
-            "plot": {"question": "Can I rent a plot?", "answers": [{"text": "yes", "rule": "resident"}]}
+            "plot": {
+                "question": "Can I rent a plot?",
+                "answers": [{"text": "yes", "rule": "resident", "quote": "can rent a plot"}],
+            }
         },
     }
 
