@@ -47,9 +47,6 @@ class Quantity:
             return replace(self, low=self.high, low_open=not self.high_open, high=math.inf, high_open=False)
         return replace(self, high=self.low, high_open=not self.low_open, low=-math.inf, low_open=False)
 
-    def or_more(self) -> "Quantity":
-        return replace(self, high=math.inf, bounded=True)
-
 
 def comparable(stated: Quantity, required: Quantity) -> bool:
     kinds = {stated.kind, required.kind}
