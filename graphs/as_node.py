@@ -37,7 +37,7 @@ def as_node(stage: Stage, options: GraphOptions) -> Runnable[Any, Json]:
             update = stage(state, options)
         events.announce(events.after(state, update))
         stored = {
-            key: _ANY.dump_python(value, mode="json", exclude_defaults=key in ("units", "book"))
+            key: _ANY.dump_python(value, mode="json", exclude_defaults=key in ("units", "book", "basis"))
             for key, value in dict(update).items()
         }
         if isinstance(update, State):  # a whole state replaces whatever an earlier question left

@@ -9,6 +9,7 @@ from langgraph.types import Send
 from onlyif.graphs.as_node import Graph, as_node
 from onlyif.nodes import ablations
 from onlyif.nodes.ask import ask
+from onlyif.nodes.confirm import confirm
 from onlyif.nodes.generate import awaits_the_last_step, generate
 from onlyif.nodes.graph_options import GraphOptions
 from onlyif.nodes.note_reply import note_reply
@@ -31,11 +32,13 @@ def add_answering(graph: Graph, options: GraphOptions) -> None:
 
     graph.add_node("solve", as_node(solver, options))
     graph.add_node("generate", as_node(generator, options))
+    graph.add_node("confirm", as_node(confirm, options))
     graph.add_node("ask", as_node(ask, options))
     graph.add_node("note_reply", as_node(note_reply, options))
     graph.add_node("weigh_reply", as_node(weigh_reply, options), input_schema=Check)
     graph.add_conditional_edges("solve", ask_or_generate, {"missing": "ask", "done": "generate"})
-    graph.add_conditional_edges("generate", missing_or_done, {"missing": "ask", "done": "report"})
+    graph.add_conditional_edges("generate", missing_or_done, {"missing": "ask", "done": "confirm"})
+    graph.add_edge("confirm", "report")
     graph.add_conditional_edges("ask", words_or_not)
     graph.add_conditional_edges("note_reply", weigh_for_each, ["weigh_reply", "solve"])
     graph.add_edge("weigh_reply", "solve")

@@ -32,4 +32,5 @@ def identify(state: State, options: GraphOptions) -> Update:
         "doubt": written.doubt,
         "only_facts": written.only_facts,
         "side_conditions": written.side_conditions,
+        "basis": written.basis,
     }

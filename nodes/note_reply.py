@@ -32,4 +32,5 @@ def note_reply(state: State, options: GraphOptions) -> Update:
         for name, each in notes.values.items()
         if each.value is not None or name not in state.values
     }
-    return with_values(state, values) | {"notes": notes.by_condition, "has_told": True}
+    told = [*state.told, f"{inquiry.in_reply_to} {reply.words}".strip()]
+    return with_values(state, values) | {"notes": notes.by_condition, "has_told": True, "told": told}

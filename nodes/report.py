@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from onlyif.documents.quoting import Passage, find_words
 from onlyif.documents.units import Quote
 from onlyif.engines.protocol import Doubt, Reading
+from onlyif.engines.unsure import NOT_FOUND
 from onlyif.english.provisions import may_limit
 from onlyif.nodes.graph_options import GraphOptions
 from onlyif.nodes.solve import outcome_of
@@ -65,10 +66,13 @@ def report(state: State, options: GraphOptions) -> Update:
         book=state.book if state.has_rule else None,
         person=state.person if state.has_rule else None,
     )
-    if state.doubt:
-        result.warnings.append(state.doubt.reason)
+    doubt = state.doubt or state.dissent
+    if state.basis and not (doubt or answers):
+        doubt = Doubt(reason=NOT_FOUND, passage=state.basis.passage)
+    if doubt:
+        result.warnings.append(doubt.reason)
         result.unsure = True  # for review, it keeps its guess too
-        result = result if options.for_review and answers else _unsure(result, state.doubt)
+        result = result if options.for_review and answers else _unsure(result, doubt)
     if any(state.metadata):
         result = result.model_copy(deep=True)
         _add_metadata(result, state.metadata)

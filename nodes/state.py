@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from onlyif.documents.quoting import Passage
 from onlyif.documents.units import Unit
 from onlyif.engines.grounding import Span
-from onlyif.engines.protocol import Conclusion, Doubt, Inquiry, Note, Reading
+from onlyif.engines.protocol import Basis, Conclusion, Doubt, Inquiry, Note, Reading
 from onlyif.facts import Finding, Given, Person, as_said
 from onlyif.migrations.results import migrate_state
 from onlyif.nodes.schemas import Request
@@ -96,7 +96,10 @@ class State(Run):
     doubt: Doubt | None = None
     only_facts: bool = False
     side_conditions: list[str] = []
-    """These four are as in `Written`."""
+    basis: Basis | None = None
+    """These five are as in `Written`."""
+    dissent: Doubt | None = None
+    """Against the present answer alone, so a further reply may lift it."""
     conditions: list[Json] = []
     variables: list[Json] = []
     """Format 1 had these in place of `book`. LangGraph loads only the fields that are declared."""
@@ -104,6 +107,8 @@ class State(Run):
     values: dict[str, Given] = {}
     has_told: bool = False
     """Whether any reply was a sentence."""
+    told: list[str] = []
+    """Those sentences."""
     notes: dict[str, Note] = {}
     findings: Merged[Finding] = {}
     joint_facts: list[JointFact] = []
@@ -189,6 +194,9 @@ class Update(TypedDict, total=False):
     only_facts: bool
     side_conditions: list[str]
     conclusion: Conclusion
+    basis: Basis | None
+    dissent: Doubt | None
+    told: list[str]
     notes: dict[str, Note]
     findings: dict[str, Finding]
     joint_facts: list[JointFact]

@@ -7,6 +7,9 @@ UNCONDITIONAL = "This holds for everyone, always."
 # Weighed against a question. No pair teaches these.
 BURDENS = ("It costs you money.", "You are obliged to do something.")
 
+# Put in place of a condition's limit. No pair teaches this either.
+NEGATIVE = "negative"
+
 
 def under_heading(heading: str | None, text: str) -> str:
     return f"{heading}: {text}" if heading else text

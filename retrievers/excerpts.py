@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from onlyif.documents.units import Unit, word_count
+from onlyif.documents.units import Quote, Unit, word_count
 from onlyif.retrievers import ranker
 from onlyif.retrievers.chunks import make_chunks
 from onlyif.retrievers.expansion import select
 from onlyif.retrievers.lexical import BM25
+from onlyif.retrievers.topicality import is_on_topic
 
 PASSAGE_WORDS = 260
 LONG_RULE_WORDS = 600
@@ -24,6 +25,8 @@ class Excerpt(NamedTuple):
     best: list[Unit]
     """The paragraph, list or table nearest to the question."""
     was_cut: bool
+    relevance: float
+    """The ranker's best score. Below zero, it found nothing that answers."""
 
     @property
     def section(self) -> list[Unit]:
@@ -32,12 +35,27 @@ class Excerpt(NamedTuple):
             unit for unit in self.units if (unit.document, unit.headings) == (home.document, home.headings)
         ]
 
+    def to_show(self, quoted: Sequence[Unit]) -> list[Quote]:
+        """What most likely decides the question: the nearest section, and what a rule quoted."""
+        shown = [*self.section, *quoted]
+        return [
+            unit.quote()
+            for unit in self.units
+            if unit in shown and (unit.kind != "heading" or len(shown) == 1)
+        ]
+
+    def shows_silence(self, units: Sequence[Unit], question: str) -> bool:
+        """Whether finding no answer here means that `units` hold none. One passage cannot speak for more."""
+        is_all = len(self.units) == len(units)
+        return (is_all and self.relevance < 0) or not is_on_topic(question, units)
+
 
 def excerpt_for(units: Sequence[Unit], question: str) -> Excerpt:
     chunks = make_chunks(units)
     lexical = BM25([chunk.text for chunk in chunks]).scores(question)
     pool, scores = np.argsort(-lexical, kind="stable")[:RANKED], np.full(len(chunks), -20.0)
     scores[pool] = ranker.relevance(question, [" ".join(chunks[n].text.split()[:RANKED_WORDS]) for n in pool])
+    relevance = float(scores.max())
     scores += LEXICAL_WEIGHT * lexical / max(lexical.max(), 5)
     # A rule runs on into the paragraphs beside it, which may share no word with the question.
     joined = np.diff([chunk.section for chunk in chunks]) == 0
@@ -48,8 +66,8 @@ def excerpt_for(units: Sequence[Unit], question: str) -> Excerpt:
     ranked = np.argsort(-scores - NEIGHBOUR_PULL * np.maximum(beside - scores, 0), kind="stable").tolist()
     best = chunks[ranked[0]].units
     if word_count(units) <= PASSAGE_WORDS:
-        return Excerpt(list(units), best, False)
+        return Excerpt(list(units), best, False, relevance)
     chosen, was_cut = select(chunks, ranked, question, PASSAGE_WORDS)
     if was_cut:
         chosen, was_cut = select(chunks, ranked[:1], question, LONG_RULE_WORDS)
-    return Excerpt(chosen, best, was_cut)
+    return Excerpt(chosen, best, was_cut, relevance)

@@ -8,12 +8,14 @@ from typing import Any
 
 import click
 
+from onlyif import consent
 from onlyif.cli.ask import ask
 from onlyif.cli.batch import batch
 from onlyif.cli.cache import cache
 from onlyif.cli.chat import chat
 from onlyif.cli.check import check
 from onlyif.cli.diff import diff
+from onlyif.cli.downloads import agrees
 from onlyif.cli.evaluate import evaluate
 from onlyif.cli.mcp import mcp
 from onlyif.cli.rules import rules
@@ -50,8 +52,11 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="onlyif")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Ask a document full of rules: get the answer, the conditions it rests on, and the quotes."""
+    # Nobody watches a server's terminal.
+    consent.ask = agrees if ctx.invoked_subcommand in ("ask", "batch", "chat", "eval", "rules") else None
 
 
 for command in (ask, batch, cache, chat, check, diff, evaluate, mcp, rules):

@@ -12,6 +12,7 @@ from onlyif.english.figures import find_quantities
 from onlyif.english.figures.dates import MONTH, YEAR, read_date, time_between, time_since
 from onlyif.english.figures.numbers import number_value
 from onlyif.english.quantities import YEAR_DAYS, Quantity, comparable, meets, total
+from onlyif.prompts.judge import NEGATIVE
 from onlyif.retrievers.lexical import meaning
 from onlyif.rules.amounts import number_text
 
@@ -67,6 +68,16 @@ def by_figures(
     verdicts = {values[n] for n in meant} or {guess if whole else None}
     verdicts |= {meets(whole, limit)} if whole else set()
     return verdicts.pop() if len(verdicts) == 1 else None, any(found[n].figure.by_today for n in meant)
+
+
+def may_be_negative(weigh: Weigh, text: str, claim: str, limits: Sequence[Quantity]) -> bool:
+    """Words can put a sum below zero, as "overdrawn" does, where code sees only its digits."""
+    sums = [each for each in find_quantities(text) if each.kind in ("money", "number")]
+    return any(each.low > 0 for each in sums) and any(
+        weigh(text, f"{claim[: limit.start]}{NEGATIVE}{claim[limit.end :]}").true >= SURE
+        for limit in limits
+        if limit.kind == "money"
+    )
 
 
 def _candidates(text: str, claim: str, limit: Quantity, today: date) -> Iterator[Candidate]:

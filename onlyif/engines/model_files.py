@@ -15,6 +15,7 @@ from typing import Any, ParamSpec, TypeVar
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from onlyif import consent
 from onlyif.errors import ModelError, NoSuchModel, OnlyIfError
 from onlyif.safe_write import replacing
 
@@ -120,12 +121,18 @@ def identity(model: str) -> str:
     return f"{Path(model).resolve().name}-{changed}"
 
 
-def prepared(model: str, build: Callable[[str, Path], None], size: str = "") -> Path:
+def prepared(model: str, build: Callable[[str, Path], None], size: str = "", *, asks: bool = False) -> Path:
     """The cache folder that `build` fills for a model: whole or absent, and built once."""
     name = identity(model)
     folder = cache_folder() / "models" / f"{re.sub(r'[^A-Za-z0-9.-]+', '--', name)}.v{MODEL_FORMAT}"
     if folder.is_dir():
         return folder
+    question = f"This needs the rule writer, {model}. Download it ({size}, once)?"
+    if asks and consent.ask and not _is_downloaded(model) and not consent.ask(question):
+        raise NoSuchModel(
+            "The rule writer was not downloaded. Run this again and agree, use --model local:small "
+            "for the rules that a document spells out, or use a chat model."
+        )
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
@@ -141,6 +148,20 @@ def prepared(model: str, build: Callable[[str, Path], None], size: str = "") -> 
             "Free some space, or set ONLYIF_CACHE to a folder you can write to."
         ) from error
     return folder
+
+
+def _is_downloaded(model: str) -> bool:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
+    from huggingface_hub import try_to_load_from_cache
+
+    pin = _pins()[model]
+    return all(
+        any(
+            isinstance(try_to_load_from_cache(model, name, revision=at), str)
+            for at in (pin["revision"], None)
+        )
+        for name in pin["sha256"]
+    )
 
 
 def damaged(folder: Path) -> ModelError:

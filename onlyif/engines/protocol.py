@@ -16,6 +16,8 @@ from onlyif.rules.answers import Answer, Condition, Outcome, Verdict
 from onlyif.rules.book import Book, BookVariable
 
 Baseline = Literal["direct", "cot", "self_ask", "code", "prompting_only"]
+Reader = Literal["plain", "rough", "written"]
+"""Code, from structure that is plain or rough; or the rule writer."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,17 @@ class Doubt(BaseModel):
     reason: str
     """For the asker, with the way to do better."""
     passage: list[Quote]
+
+
+class Basis(BaseModel):
+    """What the local engine read a rule from, for the second reading."""
+
+    units: list[Unit]
+    passage: list[Quote]
+    """The part to show, if the answer is withdrawn."""
+    reading: Reader
+    left_out: dict[str, str] = {}
+    """For "yes" and "no", a sentence that speaks for it and is not in the rule, as an override may."""
 
 
 @dataclass
@@ -51,6 +64,8 @@ class Written:
     """The text sets no rule for this question, so the answer is left to the evidence."""
     side_conditions: list[str] = field(default_factory=list)
     """Those that do not say who qualifies, such as a rare exclusion. No other may ever be assumed."""
+    basis: Basis | None = None
+    """Set where an answer, or the lack of one, is not to be taken on trust."""
 
 
 @dataclass
@@ -160,6 +175,11 @@ class Judge(Protocol):
     def verify(self, condition: Condition, inquiry: Inquiry, note: Note | None = None) -> Finding: ...
 
 
+class SecondReader(Protocol):
+    def objection(self, basis: Basis, outcome: Outcome, inquiry: Inquiry) -> str | None:
+        """Why a plain answer should not be given, for the asker."""
+
+
 class Answerer(Protocol):
     def generate(self, units: Sequence[Unit], inquiry: Inquiry, conditions: Sequence[Condition]) -> Reading:
         """The answer in the light of the verdicts, where no rule decides it."""
@@ -211,6 +231,7 @@ class Engine:
     retrieved_words: int
     restater: Restater | None = None
     """None where nothing that a person says may reach the writer."""
+    second_reader: SecondReader | None = None
     identity: Callable[[], str] = str
     """Tells apart the models that a run's config may choose."""
     limits: Callable[[str], list[str]] = lambda _text: []

@@ -10,20 +10,18 @@ from onlyif.engines.grounding import is_supported
 from onlyif.engines.local.answering import read_answer, reason_then_answer
 from onlyif.engines.local.baselines import ask_directly, completed
 from onlyif.engines.local.models.t5 import T5, load_t5
-from onlyif.engines.local.selection import as_context, select_evidence
 from onlyif.engines.protocol import Baseline, Citation, Inquiry, Reading
 from onlyif.english.figures import find_quantities
 from onlyif.english.questions import asking_sentence, is_yes_no, split_options, wanted_kinds
 from onlyif.english.tasks import Variant
 from onlyif.errors import InputError
 from onlyif.prompts import local as prompts
-from onlyif.retrievers.embeddings import similarity
-from onlyif.retrievers.lexical import meaning
+from onlyif.retrievers.selection import as_context, select_evidence
+from onlyif.retrievers.topicality import is_on_topic
 from onlyif.rules.answers import Condition
 
 DOUBTFUL = 0.0
 """Below this cross-encoder score, the evidence model is asked whether the evidence answers at all."""
-RELATED = 0.3
 
 
 class LocalAnswerer:
@@ -69,7 +67,7 @@ class LocalAnswerer:
 
     def _answers(self, context: str, units: Sequence[Unit], inquiry: Inquiry) -> bool:
         question = asking_sentence(inquiry.question)
-        if not _is_on_topic(question, units):
+        if not is_on_topic(question, units):
             return False
         if is_yes_no(question):
             return True
@@ -108,10 +106,3 @@ class LocalAnswerer:
         holding = (each for each in passages for answer in reading.answers if find_words(answer, each.text))
         reading.citations = [Citation(each.text, each.unit.id) for each in list(holding)[:1]]
         return reading
-
-
-def _is_on_topic(question: str, units: Sequence[Unit]) -> bool:
-    texts = list(dict.fromkeys(words for unit in units for words in (*unit.headings, unit.text)))
-    return bool(meaning(question) & meaning(" ".join(texts))) or any(
-        similarity(question, text) >= RELATED for text in texts
-    )

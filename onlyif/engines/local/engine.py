@@ -8,6 +8,7 @@ from onlyif.engines.local.answerer import LocalAnswerer
 from onlyif.engines.local.judge import LocalJudge
 from onlyif.engines.local.models.defaults import EVIDENCE_MODEL, WRITER
 from onlyif.engines.local.rule_writer import LocalRuleWriter
+from onlyif.engines.local.second_reading import LocalSecondReader
 from onlyif.engines.model_files import fetch
 from onlyif.engines.protocol import Engine
 from onlyif.retrievers.lexical import STOP_WORDS
@@ -40,6 +41,7 @@ def local_engine(name: str) -> Engine:
         LocalAnswerer(named.t5, named.writer),
         context_words=1500,
         retrieved_words=900,
+        second_reader=LocalSecondReader(named.writer),
         limits=_only_english,
     )
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from onlyif.documents.sentences import Span, sentence_spans, trim
-from onlyif.engines.figure_choice import among_limits, by_figures
+from onlyif.engines.figure_choice import among_limits, by_figures, may_be_negative
 from onlyif.engines.local.filling import values_in
 from onlyif.engines.local.models.deberta import Entailment, load_deberta
 from onlyif.engines.protocol import Inquiry, Note, Notes, Wanted
@@ -19,6 +19,8 @@ from onlyif.retrievers.references import defined, term_in
 from onlyif.rules.answers import Condition
 
 SURE = 0.85
+CERTAIN = 0.995
+LITERAL = 0.75
 BEARS = 0.3
 WINDOW_CHARACTERS = 900
 MOST_PAIRS = 40
@@ -166,6 +168,12 @@ def decide(text: str, condition: str, today: date, *, start: int = 0, reply: boo
         )
     elif limits and figures and bears:
         holds = among_limits(weigh, text, claim, limits, figures, holds, reply)
+    elif holds is not None and reply is None and not start and max(weighed.true, weighed.false) < CERTAIN:
+        # The adapter takes a permanent contract for a passed probation. The model beneath it does not.
+        literal = weigh(text, claim, literally=True)
+        holds = holds if (literal.true if holds else literal.false) >= LITERAL else None
+    if holds is not None and figures and may_be_negative(weigh, text, claim, limits):
+        holds = None
     return Decision(holds, words, bears, by_today)
 
 

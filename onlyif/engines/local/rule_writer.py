@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from onlyif.documents.quoting import Passage, locate, sentences_of
 from onlyif.documents.units import Unit, outline
 from onlyif.engines.amounts import add_amounts
+from onlyif.engines.list_marks import with_plain_marks
 from onlyif.engines.local.doubt import is_sure
 from onlyif.engines.local.drafts import Clause, Draft, as_book
 from onlyif.engines.local.exclusions import narrowed, refusals
@@ -15,7 +16,8 @@ from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
 from onlyif.engines.local.topics import topics_in
 from onlyif.engines.numbering import names_by_words
-from onlyif.engines.protocol import Doubt, Named, Topic, Written
+from onlyif.engines.protocol import Basis, Doubt, Named, Reader, Topic, Written
+from onlyif.engines.unsure import DOUBTFUL, NO_WRITER, NOT_FOUND, TOO_LONG
 from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import is_yes_no
 from onlyif.english.worked_examples import without_examples
@@ -29,72 +31,73 @@ from onlyif.rules.syntax import Rule, RuleError
 MAX_TOKENS = 400
 LIKELY = "\nc1 \nc2 \nc3 \nc4 \nA no <= always\nA yes <= c1 and c2 and c3 and c4 or c1 or c2 or c3 or c4"
 
-NO_WRITER = (
-    "The document does not spell this rule out, and this model has no rule writer. "
-    "Use the model local (a download of 6.2 GB) or a chat model."
-)
-DOUBTFUL = (
-    "The local model could not read this rule with confidence. Reword the question, or use a chat model."
-)
-
 
 class LocalRuleWriter:
     def __init__(self, model: Callable[[], str | None]) -> None:
         self._model = model
 
     def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Written:
-        model, excerpt = self._model(), excerpt_for(units := without_examples(list(units)), question)
-        drafts, is_sound = spelled_out(excerpt, question, only_plain=True)
+        model, units = self._model(), with_plain_marks(without_examples(list(units)))
+        excerpt, apart = excerpt_for(units, question), list[Unit]()
+        reading: Reader = "plain"
+        drafts, is_sound, left_out = spelled_out(excerpt, question, only_plain=True)
         if not (is_sound and drafts and not excerpt.was_cut):
             # The evidence model's yes or no is little more than a guess, so it is never left to give one.
             if not is_yes_no(question) and holds_only_facts(excerpt):
-                return Written(as_book(question, []), only_facts=True)
+                return _left_to_evidence(excerpt, units, question)
             drafts, is_sound = _written(model, excerpt.units, question) if model else ([], False)
-        if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False).drafts):
-            drafts, is_sound = rough, True
-        if (
-            is_sound
-            and drafts
-            and drafts[0].answer in OPPOSITE
-            and (drafts[0].rule or drafts[0].answer == "yes")
-        ):
-            drafts, is_sound = _with_exclusions(model, drafts[0], units, question)
+            reading, left_out = "written", ()
+        if not (is_sound and drafts) and (rough := spelled_out(excerpt, question, only_plain=False)).drafts:
+            drafts, is_sound, reading, left_out = rough.drafts, True, "rough", rough.left_out
+        if is_sound and drafts and _may_be_yes(drafts[0]) and (apart := refusals(drafts[0], units, question)):
+            drafts, is_sound = _with_exclusions(model, drafts[0], apart, question)
+            reading, left_out = "written", tuple(each for each in left_out if each[0] == "yes")
+        book, shown = as_book(question, drafts), excerpt.to_show(_quoted(drafts))
+        apart = [each for each in apart if all(each.id != unit.id for unit in excerpt.units)]
+        shown += [each.quote() for each in apart]
         if is_sound and not excerpt.was_cut:
-            add_amounts(book := as_book(question, drafts), units)
-            return Written(book)
+            if not drafts:
+                is_silent = excerpt.shows_silence(units, question)
+                return Written(book, doubt=None if is_silent else Doubt(reason=NOT_FOUND, passage=shown))
+            add_amounts(book, units)
+            basis = Basis(
+                units=excerpt.units + apart, passage=shown, reading=reading, left_out=dict(left_out)
+            )
+            return Written(book, basis=basis)
         if not model and is_look_up(excerpt, question):
-            return Written(as_book(question, []), only_facts=True)
-        return Written(
-            as_book(question, drafts), doubt=_doubt(drafts, excerpt, DOUBTFUL if model else NO_WRITER)
-        )
+            return _left_to_evidence(excerpt, units, question)
+        reason = TOO_LONG if excerpt.was_cut else DOUBTFUL if model else NO_WRITER
+        return Written(book, doubt=Doubt(reason=reason, passage=shown))
 
     def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
-        return list(topics_in(without_examples(list(units)), self._model()))
+        return list(topics_in(with_plain_marks(without_examples(list(units))), self._model()))
 
     def share_names(self, things: Sequence[Named]) -> list[str]:
         return names_by_words(things)
 
 
+def _left_to_evidence(excerpt: Excerpt, units: Sequence[Unit], question: str) -> Written:
+    basis = Basis(units=[], passage=excerpt.to_show([]), reading="plain")
+    is_silent = excerpt.shows_silence(units, question)
+    return Written(as_book(question, []), only_facts=True, basis=None if is_silent else basis)
+
+
+def _may_be_yes(draft: Draft) -> bool:
+    return draft.answer == "yes" or (draft.answer == "no" and draft.rule is not None)
+
+
 def _with_exclusions(
-    model: str | None, draft: Draft, units: Sequence[Unit], question: str
+    model: str | None, draft: Draft, apart: Sequence[Unit], question: str
 ) -> tuple[list[Draft], bool]:
-    if not (apart := refusals(draft, units, question)):
-        return [draft], True
     found, is_sound = _written(model, apart, question) if model else ([], False)
     if found and found[0].rule and found[0].answer in OPPOSITE:
         return [narrowed(draft, found[0])], is_sound
     return [draft], bool(model)
 
 
-def _doubt(drafts: Sequence[Draft], excerpt: Excerpt, reason: str) -> Doubt:
-    quoted = [clause.passage.unit for draft in drafts if draft.rule for clause in leaves(draft.rule)]
-    shown = [*excerpt.section, *quoted, *(draft.passage.unit for draft in drafts)]
-    passage = [
-        unit.quote()
-        for unit in excerpt.units
-        if unit in shown and (unit.kind != "heading" or len(shown) == 1)
-    ]
-    return Doubt(reason=reason, passage=passage)
+def _quoted(drafts: Sequence[Draft]) -> list[Unit]:
+    clauses = [clause for draft in drafts if draft.rule for clause in leaves(draft.rule)]
+    return [each.passage.unit for each in clauses] + [draft.passage.unit for draft in drafts]
 
 
 def prompt_for(model: str, passage: str, question: str) -> Prompt:

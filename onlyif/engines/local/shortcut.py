@@ -27,6 +27,8 @@ class Spelled(NamedTuple):
     drafts: list[Draft]
     is_plain: bool
     """Whether the structure is all that the passage says on the question."""
+    left_out: tuple[tuple[str, str], ...] = ()
+    """Each other sentence that bears on the question, after the answer that it gives."""
 
 
 class _Weighed(NamedTuple):
@@ -122,6 +124,7 @@ def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
     return Spelled(
         [draft],
         all(each in used and each.provision.clarity == Clarity.PLAIN for each in [*section, *bearing]),
+        tuple((each.answer, each.provision.passage.text) for each in bearing if each not in used),
     )
 
 

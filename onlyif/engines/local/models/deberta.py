@@ -52,11 +52,15 @@ class Deberta:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(WINDOW)
         self._tokenizer.encode_special_tokens = True
+        self._blank = {name: np.zeros_like(each) for name, each in self._session.adapter.items()}
         self._lock = threading.Lock()
 
     @traced("judge", lambda found: f"true {found.true:.2f}, open {found.open:.2f}, false {found.false:.2f}")
-    def weigh(self, text: str, claim: str) -> Entailment:
-        """One pair at a time: a batch is no faster, and a result never depends on its neighbours."""
+    def weigh(self, text: str, claim: str, *, literally: bool = False) -> Entailment:
+        """One pair at a time: a batch is no faster, and a result never depends on its neighbours.
+
+        `literally` leaves out the adapter, which taught the model to infer.
+        """
         pair, heads = self._tokenizer.encode(text, claim), self._session.trained
         rows = distance_rows(len(pair))
         inputs = {
@@ -65,7 +69,9 @@ class Deberta:
             "apart": rows[None] - rows.min(),
         }
         with self._lock, failures_named():
-            hidden = self._session.runtime.run(None, inputs | self._session.adapter)[0]
+            hidden = self._session.runtime.run(
+                None, inputs | (self._blank if literally else self._session.adapter)
+            )[0]
         record_call(len(pair), 1)
         pooled = self._pooler["weight"] @ hidden[0] + self._pooler["bias"]
         pooled *= (1 + np.vectorize(math.erf)(pooled / 2**0.5)) / 2

@@ -50,7 +50,7 @@ def _convert(model: str, folder: Path) -> None:
 
 class Decoder:
     def __init__(self, model: str) -> None:
-        folder = prepared(model, _convert, "6.2 GB" if model == WRITER else "")
+        folder = prepared(model, _convert, "6.2 GB" if model == WRITER else "", asks=model == WRITER)
         self._session = Session(folder, WRITER_ADAPTER if model == WRITER else None)
         settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
         self._chat, self._window = ChatFormat(folder / "tokenizer.json", settings["chat"]), settings["window"]
@@ -75,17 +75,8 @@ class Decoder:
         self, prompt: Prompt, limit: int, allows: Allows | None = None, likely: str = ""
     ) -> list[Piece]:
         """The reply's tokens; the last is empty if it came to its end. `likely` is more to draft from."""
-        opening, turn = self._chat.around(prompt.instruction)
-        fixed, asked = (
-            [*opening, *self._chat.tokens(prompt.material)],
-            [*self._chat.tokens(prompt.request), *turn],
-        )
-        given = [(token, False) for token in fixed] + [(token, prompt.tuned) for token in asked]
-        if len(given) + limit + DRAFT > self._window:
-            raise InputError(
-                f"The local model reads at most {self._window:,} tokens. Shorten the question or text."
-            )
-        source = [*self._chat.tokens(likely), *fixed, *asked]
+        given = self._given(prompt, limit + DRAFT)
+        source = [*self._chat.tokens(likely), *(token for token, _ in given)]
         written, pieces, ahead = list[int](), list[Piece](), list[tuple[int | None, Array]]()
         with self._lock:
             while len(written) < limit:
@@ -109,6 +100,27 @@ class Decoder:
                 ahead = ahead if token == guess else []
         record_call(len(given), len(written))
         return pieces
+
+    @traced("second opinion", str)
+    def choose(self, prompt: Prompt, words: Sequence[str]) -> dict[str, float]:
+        """The share of each word as the reply's first, in either case. Nothing is written."""
+        given = self._given(prompt, 0)
+        with self._lock:
+            logits = self._logits(given, 1)[0]
+        record_call(len(given), 1)
+        firsts = [[self._chat.tokens(each)[0] for each in (word, word.capitalize())] for word in words]
+        odds = np.exp(logits[firsts] - logits[firsts].max()).sum(axis=1)
+        return dict(zip(words, map(float, odds / odds.sum()), strict=True))
+
+    def _given(self, prompt: Prompt, room: int) -> list[tuple[int, bool]]:
+        opening, turn = self._chat.around(prompt.instruction)
+        given = [(token, False) for token in (*opening, *self._chat.tokens(prompt.material))]
+        given += [(token, prompt.tuned) for token in (*self._chat.tokens(prompt.request), *turn)]
+        if len(given) + room > self._window:
+            raise InputError(
+                f"The local model reads at most {self._window:,} tokens. Shorten the question or text."
+            )
+        return given
 
     def _best(self, logits: Array, written: list[int], allows: Allows | None) -> int | None:
         likeliest = np.argpartition(-logits, CANDIDATES)[:CANDIDATES]

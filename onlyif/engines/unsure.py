@@ -1,0 +1,24 @@
+"""Why the local engine is not sure. Each reason says what was unclear, and the way to a surer answer."""
+
+SURER = "For a surer answer, use a chat model or a reviewed rulebook."
+
+NO_WRITER = (
+    "The document does not spell this rule out, and this model has no rule writer. "
+    "Use the model local (a download of 6.2 GB) or a chat model."
+)
+DOUBTFUL = (
+    "The local model could not read this rule's conditions with confidence. "
+    "Reword the question, or use a chat model."
+)
+TOO_LONG = f"The rule is too long for the local model to read whole. {SURER}"
+NOT_FOUND = (
+    "No answer was found in the nearest passage, but the documents may still give one. "
+    "Ask in their own words, or use a chat model."
+)
+DISSENTS = 'The rule as read gives "{}", but a second reading of the passage did not bear that out.'
+LEFT_OUT = 'This may change the answer, and was not read as part of the rule: "{}"'
+AT_ONCE = "More than one of the passage's options came out as yours: {}."
+NONE_FITS = "None of the options that were read fits you, but they may have been misread."
+OTHER_CASE = 'The passage gives "{}" for "{}", which does not fit what you said.'
+RIVALS = 'The passage gives "{}" as well as "{}", and it is not clear which is yours.'
+WRONG_CELL = 'It is not clear that "{}" is in your row and column of the table.'
