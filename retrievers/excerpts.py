@@ -18,6 +18,7 @@ RANKED = 60
 RANKED_WORDS = 170
 LEXICAL_WEIGHT = 2.0
 NEIGHBOUR_PULL = 0.3
+SHOWN_UNITS = 5
 
 
 class Excerpt(NamedTuple):
@@ -37,7 +38,7 @@ class Excerpt(NamedTuple):
 
     def to_show(self, quoted: Sequence[Unit]) -> list[Quote]:
         """What most likely decides the question: the nearest section, and what a rule quoted."""
-        shown = [*self.section, *quoted]
+        shown = [*(self.section if len(self.section) <= SHOWN_UNITS else self.best), *quoted]
         return [
             unit.quote()
             for unit in self.units

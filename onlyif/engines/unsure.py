@@ -1,5 +1,9 @@
 """Why the local engine is not sure. Each reason says what was unclear, and the way to a surer answer."""
 
+from onlyif.rules.book import Book
+
+CONDITIONS_SHOWN = 4
+
 SURER = "For a surer answer, use a chat model or a reviewed rulebook."
 
 NO_WRITER = (
@@ -22,3 +26,12 @@ NONE_FITS = "None of the options that were read fits you, but they may have been
 OTHER_CASE = 'The passage gives "{}" for "{}", which does not fit what you said.'
 RIVALS = 'The passage gives "{}" as well as "{}", and it is not clear which is yours.'
 WRONG_CELL = 'It is not clear that "{}" is in your row and column of the table.'
+
+
+def turning_on(guess: Book) -> str:
+    """The words to look at, from a rule that is too doubtful to use."""
+    quotes = list(dict.fromkeys(each.found.words for each in guess.conditions.values() if each.found))
+    listed = "; ".join(f'"{each}"' for each in quotes[:CONDITIONS_SHOWN])
+    return f"The answer may turn on {listed}{'; and more' * (len(quotes) > CONDITIONS_SHOWN)}. " * bool(
+        quotes
+    )

@@ -7,7 +7,6 @@ import pytest
 from onlyif import consent
 from onlyif.cli import downloads
 from onlyif.engines import model_files
-from onlyif.engines.local.models import decoder
 
 HALL = "Hire of the hall is reserved for members. Bookings are made at the desk."
 
@@ -16,18 +15,18 @@ class Fetched(Exception):
     pass
 
 
-@pytest.fixture(autouse=True)
-def _no_writer_yet(monkeypatch, tmp_path):
-    def fetch(*_):
+def need_the_writer(*_):
+    def fetch(model, folder):
         raise Fetched
 
-    def write_rule(*_):
-        decoder.Decoder(decoder.WRITER)
+    model_files.prepared("some/writer", fetch, "6.2 GB", asks=True)
 
+
+@pytest.fixture(autouse=True)
+def _no_writer_yet(monkeypatch, tmp_path):
     monkeypatch.setenv("ONLYIF_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(model_files, "_is_downloaded", lambda model: False)
-    monkeypatch.setattr(decoder, "_convert", fetch)
-    monkeypatch.setattr("onlyif.engines.local.rule_writer.LocalRuleWriter.write_rule", write_rule)
+    monkeypatch.setattr("onlyif.engines.local.rule_writer.LocalRuleWriter.write_rule", need_the_writer)
     monkeypatch.setattr(consent, "ask", None)
     (tmp_path / "hall.md").write_text(HALL, encoding="utf-8")
     yield
@@ -62,4 +61,4 @@ def test_a_program_is_not_asked_even_at_a_terminal(monkeypatch):
     monkeypatch.setattr(downloads, "is_at_a_terminal", lambda: True)
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
     with pytest.raises(Fetched):
-        decoder.Decoder(decoder.WRITER)
+        need_the_writer()

@@ -17,7 +17,7 @@ from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_
 from onlyif.engines.local.topics import topics_in
 from onlyif.engines.numbering import names_by_words
 from onlyif.engines.protocol import Basis, Doubt, Named, Reader, Topic, Written
-from onlyif.engines.unsure import DOUBTFUL, NO_WRITER, NOT_FOUND, TOO_LONG
+from onlyif.engines.unsure import DOUBTFUL, NO_WRITER, NOT_FOUND, TOO_LONG, turning_on
 from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import is_yes_no
 from onlyif.english.worked_examples import without_examples
@@ -67,7 +67,7 @@ class LocalRuleWriter:
         if not model and is_look_up(excerpt, question):
             return _left_to_evidence(excerpt, units, question)
         reason = TOO_LONG if excerpt.was_cut else DOUBTFUL if model else NO_WRITER
-        return Written(book, doubt=Doubt(reason=reason, passage=shown))
+        return Written(book, doubt=Doubt(reason=turning_on(book) + reason, passage=shown))
 
     def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
         return list(topics_in(with_plain_marks(without_examples(list(units))), self._model()))

@@ -30,6 +30,7 @@ class Writer:
 @pytest.fixture
 def writer(monkeypatch, empty_cache):
     scripted = Writer()
+    monkeypatch.setattr("onlyif.engines.local.second_reading.chance_of", lambda *_: 1.0)
     monkeypatch.setattr("onlyif.engines.local.rule_writer.load_decoder", lambda model: scripted)
     monkeypatch.setattr("onlyif.nodes.identify._identified", LruCache(0))  # as a new process would have it
     return scripted
@@ -63,9 +64,9 @@ def test_a_doubtful_rule_gives_the_passage_and_no_answer(writer, fault, guess, m
     assert result.what_if({}).unsure
 
 
-def test_a_sure_none_is_not_covered(writer):
+def test_a_sure_none_on_another_matter_is_not_covered(writer):
     writer.text = "none"
-    result = onlyif.ask(HALL, QUESTION)
+    result = onlyif.ask(HALL, "Can I bring my dog?")
     assert (result.status, result.unsure) == ("not_covered", False)
 
 
