@@ -7,7 +7,8 @@ UNCONDITIONAL = "This holds for everyone, always."
 # Weighed against a question. No pair teaches these.
 BURDENS = ("It costs you money.", "You are obliged to do something.")
 
-# Put in place of a condition's limit. No pair teaches this either.
+# No pair teaches these either. The second is put in place of a condition's limit.
+OVERRIDES = "This applies in spite of another rule."
 NEGATIVE = "negative"
 
 

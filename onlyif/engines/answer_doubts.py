@@ -22,6 +22,19 @@ def tiers_at_once(outcome: Outcome) -> str | None:
     return AT_ONCE.format("; ".join(each.text for each in answers)) if is_torn else None
 
 
+def outranked(outcome: Outcome, rivals: Sequence[tuple[str, Quote]]) -> str | None:
+    """A sentence that speaks for the other answer stands against this one, until a condition in it fails."""
+    failed = [each.quote for each in outcome.conditions if each.verdict == "contradicted"]
+    for answer, sentence in rivals:
+        is_refuted = any(
+            each.document == sentence.document and sentence.start <= each.start < sentence.end
+            for each in failed
+        )
+        if answer != outcome.answers[0].text and not is_refuted:
+            return LEFT_OUT.format(sentence.words)
+    return None
+
+
 def unread_rule(outcome: Outcome, units: Sequence[Unit]) -> str | None:
     """Where no model can read it again, a yes needs its section to set no rule but the one that was read."""
     read = _passages([each.quote for each in (*outcome.answers, *outcome.conditions)], units)

@@ -43,8 +43,8 @@ class Basis(BaseModel):
     passage: list[Quote]
     """The part to show, if the answer is withdrawn."""
     reading: Reader
-    left_out: dict[str, str] = {}
-    """For "yes" and "no", a sentence that speaks for it and is not in the rule, as an override may."""
+    rivals: list[tuple[str, Quote]] = []
+    """Overrides, and sentences that the rule leaves out, each after the yes or no that it speaks for."""
 
 
 @dataclass

@@ -20,7 +20,7 @@ NOT_FOUND = (
     "Ask in their own words, or use a chat model."
 )
 DISSENTS = 'The rule as read gives "{}", but a second reading of the passage did not bear that out.'
-LEFT_OUT = 'This may change the answer, and was not read as part of the rule: "{}"'
+LEFT_OUT = 'It is not clear whether this changes the answer: "{}"'
 AT_ONCE = "More than one of the passage's options came out as yours: {}."
 NONE_FITS = "None of the options that were read fits you, but they may have been misread."
 OTHER_CASE = 'The passage gives "{}" for "{}", which does not fit what you said.'

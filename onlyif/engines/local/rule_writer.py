@@ -8,7 +8,7 @@ from onlyif.engines.amounts import add_amounts
 from onlyif.engines.list_marks import with_plain_marks
 from onlyif.engines.local.doubt import is_sure
 from onlyif.engines.local.drafts import Clause, Draft, as_book
-from onlyif.engines.local.exclusions import narrowed, refusals
+from onlyif.engines.local.exclusions import narrowed, overrides, refusals
 from onlyif.engines.local.models.decoder import Prompt, load_decoder
 from onlyif.engines.local.models.defaults import WRITER
 from onlyif.engines.local.notation import Lines, Notation
@@ -60,9 +60,9 @@ class LocalRuleWriter:
                 is_silent = excerpt.shows_silence(units, question)
                 return Written(book, doubt=None if is_silent else Doubt(reason=NOT_FOUND, passage=shown))
             add_amounts(book, units)
-            basis = Basis(
-                units=excerpt.units + apart, passage=shown, reading=reading, left_out=dict(left_out)
-            )
+            is_closed = drafts[0].answer in OPPOSITE
+            rivals = [*left_out, *(overrides(drafts[0], units, question) if is_closed else ())]
+            basis = Basis(units=excerpt.units + apart, passage=shown, reading=reading, rivals=rivals)
             return Written(book, basis=basis)
         if not model and is_look_up(excerpt, question):
             return _left_to_evidence(excerpt, units, question)

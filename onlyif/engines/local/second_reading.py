@@ -4,15 +4,15 @@ from collections.abc import Callable
 from statistics import mean
 
 from onlyif.documents.units import outline
-from onlyif.engines.answer_doubts import misread_amounts, tiers_at_once, unread_rule
+from onlyif.engines.answer_doubts import misread_amounts, outranked, tiers_at_once, unread_rule
 from onlyif.engines.local.models.decoder import Prompt, load_decoder
 from onlyif.engines.protocol import Basis, Inquiry
-from onlyif.engines.unsure import DISSENTS, LEFT_OUT, SURER
+from onlyif.engines.unsure import DISSENTS, SURER
 from onlyif.prompts import rule_writer, second_reading
 from onlyif.rules.answers import Outcome
 from onlyif.rules.book import OPPOSITE
 
-AGREES = {"yes": 0.7, "no": 0.6}
+AGREES = {"yes": 0.7, "no": 0.5}
 
 
 class LocalSecondReader:
@@ -20,7 +20,7 @@ class LocalSecondReader:
         self._model = model
 
     def objection(self, basis: Basis, outcome: Outcome, inquiry: Inquiry) -> str | None:
-        reason = tiers_at_once(outcome)
+        reason = tiers_at_once(outcome) or outranked(outcome, basis.rivals)
         if not reason and basis.reading != "plain":
             reason = self._misreading(basis, outcome, inquiry)
         return reason and f"{reason} {SURER}"
@@ -29,8 +29,6 @@ class LocalSecondReader:
         answer, model = outcome.answers[0].text, self._model()
         if answer not in OPPOSITE:  # of any other answer, the model agrees with whatever is proposed
             return next(misread_amounts(outcome, basis.units, inquiry), None)
-        if against := basis.left_out.get(OPPOSITE[answer]):
-            return LEFT_OUT.format(against)
         if not model:
             return unread_rule(outcome, basis.units) if answer == "yes" else None
         passage = outline(basis.units)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from onlyif.documents.quoting import sentences_of
-from onlyif.documents.units import Unit, outline
+from onlyif.documents.units import Quote, Unit, outline
 from onlyif.engines.local.drafts import Draft
 from onlyif.engines.local.models.deberta import load_deberta
 from onlyif.engines.local.structure import Clarity, Provision, has_if, list_tiers, provisions_in, table_tiers
@@ -27,7 +27,7 @@ class Spelled(NamedTuple):
     drafts: list[Draft]
     is_plain: bool
     """Whether the structure is all that the passage says on the question."""
-    left_out: tuple[tuple[str, str], ...] = ()
+    left_out: tuple[tuple[str, Quote], ...] = ()
     """Each other sentence that bears on the question, after the answer that it gives."""
 
 
@@ -124,7 +124,7 @@ def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
     return Spelled(
         [draft],
         all(each in used and each.provision.clarity == Clarity.PLAIN for each in [*section, *bearing]),
-        tuple((each.answer, each.provision.passage.text) for each in bearing if each not in used),
+        tuple((each.answer, each.provision.passage.quote()) for each in bearing if each not in used),
     )
 
 

@@ -126,3 +126,14 @@ def test_finding_no_rule_is_not_sure_unless_the_text_is_on_something_else(model)
 def test_with_no_writer_a_sentence_left_out_of_the_rule_is_a_doubt(document, facts):
     result = onlyif.ask(document, QUESTION, facts=facts, model="local:small")
     assert (result.unsure, document[-20:] in result.warnings[-1]) == (True, True)
+
+
+@pytest.mark.parametrize(("has_badge", "answers"), [(True, []), (False, ["no"])])
+def test_an_answer_against_an_override_stands_only_once_that_is_ruled_out(has_badge, answers):
+    yard = (
+        "You cannot park in the yard if you are a visitor. "
+        "Notwithstanding that, you can park in the yard if you hold a blue badge."
+    )
+    facts = {"c1": True, "c2": has_badge}
+    result = onlyif.ask(yard, "Can I park in the yard?", facts=facts, model="local:small")
+    assert ([each.text for each in result.answers], result.unsure) == (answers, has_badge)
