@@ -16,6 +16,11 @@ def under_heading(heading: str | None, text: str) -> str:
     return f"{heading}: {text}" if heading else text
 
 
+def as_speech(text: str) -> str:
+    """Without its adapter, the model may not see that a scenario's "I" is a condition's "you"."""
+    return f'You say: "{text}"'
+
+
 def listed(lead_in: str, entries: list[str]) -> str:
     return f"{lead_in.rstrip(':')}: {'; '.join(entries)}"
 

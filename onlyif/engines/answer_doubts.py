@@ -37,7 +37,7 @@ def outranked(outcome: Outcome, rivals: Sequence[tuple[str, Quote]]) -> str | No
 
 def unread_rule(outcome: Outcome, units: Sequence[Unit]) -> str | None:
     """Where no model can read it again, a yes needs its section to set no rule but the one that was read."""
-    read = _passages([each.quote for each in (*outcome.answers, *outcome.conditions)], units)
+    read = _all_read(outcome, units)
     homes = [(each.unit.document, each.unit.headings) for each in read]
     section = [unit for unit in units if (unit.document, unit.headings) in homes]
     others = (each[0].text for each in statements_in(section, read))
@@ -46,8 +46,7 @@ def unread_rule(outcome: Outcome, units: Sequence[Unit]) -> str | None:
 
 def misread_amounts(outcome: Outcome, units: Sequence[Unit], inquiry: Inquiry) -> Iterator[str]:
     """For a rule that may have left part of the passage out. The scenario is all that the person said."""
-    quotes = [each.quote for each in (*outcome.answers, *outcome.ruled_out)]
-    read = _passages([*quotes, *(each.quote for each in outcome.conditions)], units)
+    read = _all_read(outcome, units)
     for answer in outcome.answers:
         for place in _passages([answer.quote], units):
             rivals = _rivals(place, read, units)
@@ -59,6 +58,11 @@ def misread_amounts(outcome: Outcome, units: Sequence[Unit], inquiry: Inquiry) -
                 yield WRONG_CELL.format(place.text)
             if rivals and not place.unit.cells and not _rests_on_something_true(answer, outcome):
                 yield RIVALS.format(rivals[0], place.text)
+
+
+def _all_read(outcome: Outcome, units: Sequence[Unit]) -> list[Passage]:
+    quotes = [each.quote for each in (*outcome.answers, *outcome.ruled_out)]
+    return _passages([*quotes, *(each.quote for each in outcome.conditions)], units)
 
 
 def _passages(quotes: Sequence[Quote | None], units: Sequence[Unit]) -> list[Passage]:

@@ -231,13 +231,13 @@ class Engine:
     retrieved_words: int
     restater: Restater | None = None
     """None where nothing that a person says may reach the writer."""
-    second_reader: SecondReader | None = None
     identity: Callable[[], str] = str
     """Tells apart the models that a run's config may choose."""
     limits: Callable[[str], list[str]] = lambda _text: []
     """Warnings about text that this engine reads badly."""
     concluder: Concluder | None = None
     """None where the solver's outcome is the answer as it stands."""
+    second_reader: SecondReader | None = None
 
     def with_prompts(self, prompts: Mapping[str, str]) -> "Engine":
         edited: dict[str, Any] = {}

@@ -13,14 +13,16 @@ from onlyif.engines.protocol import Inquiry, Note, Notes, Wanted
 from onlyif.english.figures import find_quantities, has_unread_figure
 from onlyif.english.questions import asking_sentence, is_yes_no
 from onlyif.facts import FactLink, Finding
+from onlyif.prompts import judge as prompts
 from onlyif.retrievers.embeddings import similarity
 from onlyif.retrievers.lexical import meaning, terms
 from onlyif.retrievers.references import defined, term_in
 from onlyif.rules.answers import Condition
 
 SURE = 0.85
-CERTAIN = 0.995
-LITERAL = 0.75
+CERTAIN = 0.99
+AS_SPEECH = 0.35
+AS_TEXT = 0.75
 BEARS = 0.3
 WINDOW_CHARACTERS = 900
 MOST_PAIRS = 40
@@ -169,12 +171,17 @@ def decide(text: str, condition: str, today: date, *, start: int = 0, reply: boo
     elif limits and figures and bears:
         holds = among_limits(weigh, text, claim, limits, figures, holds, reply)
     elif holds is not None and reply is None and not start and max(weighed.true, weighed.false) < CERTAIN:
-        # The adapter takes a permanent contract for a passed probation. The model beneath it does not.
-        literal = weigh(text, claim, literally=True)
-        holds = holds if (literal.true if holds else literal.false) >= LITERAL else None
+        holds = holds if _is_said(text, condition, holds) else None
     if holds is not None and figures and may_be_negative(weigh, text, claim, limits):
         holds = None
     return Decision(holds, words, bears, by_today)
+
+
+def _is_said(text: str, condition: str, holds: bool) -> bool:
+    """The adapter takes a permanent contract for a passed probation. The model beneath it does not."""
+    forms = [(prompts.as_speech(text), condition, AS_SPEECH), (text, _as_trained(condition), AS_TEXT)]
+    readings = ((load_deberta().weigh(said, claim, literally=True), least) for said, claim, least in forms)
+    return any((each.true if holds else each.false) >= least for each, least in readings)
 
 
 def _as_trained(condition: str) -> str:

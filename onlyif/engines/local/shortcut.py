@@ -120,11 +120,12 @@ def _yes_or_no(weighed: Sequence[_Weighed], best: Sequence[Unit]) -> Spelled:
     rules = [
         rule if each.answer == main.answer else negate(rule) for each in used if (rule := each.provision.rule)
     ]
+    left_out = [each for each in bearing if each not in used and each.chance >= SURE]
     draft = Draft(main.answer, join("and" if main.answer == "yes" else "or", rules), main.provision.passage)
     return Spelled(
         [draft],
         all(each in used and each.provision.clarity == Clarity.PLAIN for each in [*section, *bearing]),
-        tuple((each.answer, each.provision.passage.quote()) for each in bearing if each not in used),
+        tuple((each.answer, each.provision.passage.quote()) for each in left_out),
     )
 
 

@@ -43,7 +43,7 @@ def model(monkeypatch, empty_cache):
 
 @pytest.mark.parametrize(
     ("is_member", "yes", "answers"),
-    [(True, 0.9, ["yes"]), (True, 0.5, []), (False, 0.1, ["no"]), (False, 0.5, [])],
+    [(True, 0.9, ["yes"]), (True, 0.5, []), (False, 0.1, ["no"]), (False, 0.6, [])],
 )
 @pytest.mark.parametrize("method", ["auto", "conditions"])
 def test_a_plain_answer_needs_agreement(model, is_member, yes, answers, method):
