@@ -31,7 +31,8 @@ def _all_said(state: State, outcome: Outcome) -> str:
     said += [
         f"{each.question} {each.value} {each.unit}".strip() + "."
         for each in outcome.variables
-        if each.value is not None and (each.name in {*keyed, *state.asked} or (each.because or "") not in so_far)
+        if each.value is not None
+        and (each.name in {*keyed, *state.asked} or (each.because or "") not in so_far)
     ]
     said += [
         f"{each.question} {'Yes' if outcome.verdicts[each.id] else 'No'}."

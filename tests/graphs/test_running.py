@@ -55,6 +55,7 @@ def test_each_stage_and_each_verification_is_a_node():
         "verify",
         "solve",
         "generate",
+        "confirm",
         "report",
     ]
     assert nodes_run(graph, ASKED | {"scenario": "Hello."}) == expected
