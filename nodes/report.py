@@ -6,21 +6,18 @@ from collections.abc import Sequence
 from onlyif.documents.quoting import Passage, find_words
 from onlyif.documents.units import Quote
 from onlyif.engines.protocol import Doubt, Reading
-from onlyif.engines.unsure import NOT_FOUND
+from onlyif.engines.unsure import NOT_FOUND, UNREAD_LIMIT
 from onlyif.english.provisions import may_limit
 from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.retrieve import CUT
 from onlyif.nodes.solve import outcome_of
 from onlyif.nodes.state import Json, State, Update
 from onlyif.result import Result, solved_fields
-from onlyif.rules.answers import Answer
 from onlyif.rules.book import OPPOSITE
 from onlyif.usage import Usage
 
 UNGROUNDED = "The model's answer has no evidence in the documents, so it is only given as provisional."
 NO_RULE = "No rule was found for this question. The answer is the model's reading of the evidence: check it."
-UNREAD_LIMIT = (
-    "The quoted sentence may limit this answer in a way that was not read as a condition: check it."
-)
 
 
 def report(state: State, options: GraphOptions) -> Update:
@@ -39,12 +36,6 @@ def report(state: State, options: GraphOptions) -> Update:
         warnings.append(UNGROUNDED)
     if state.only_facts and any(each.text in OPPOSITE for each in answers):
         warnings.append(NO_RULE)
-    elif (
-        was_written
-        and not state.decision
-        and any(_may_be_limited(each, state.request.question) for each in answers)
-    ):
-        warnings.append(UNREAD_LIMIT)
     solved = solved_fields(outcome, state.inquiry.today)
     if answers and evidence:
         solved["evidence"] = [passage.quote() for passage in evidence]
@@ -69,8 +60,10 @@ def report(state: State, options: GraphOptions) -> Update:
     doubt = state.doubt or state.dissent
     if state.basis and not (doubt or answers):
         doubt = Doubt(reason=NOT_FOUND, passage=state.basis.passage)
+    if was_written and not (doubt or state.is_reviewed):
+        doubt = _unread_part(state, result)
     if doubt:
-        result.warnings.append(doubt.reason)
+        result.warnings = list(dict.fromkeys([*result.warnings, doubt.reason]))
         result.unsure = True  # for review, it keeps its guess too
         result = result if options.for_review and answers else _unsure(result, doubt)
     if any(state.metadata):
@@ -97,13 +90,21 @@ def _unsure(guess: Result, doubt: Doubt) -> Result:
         unsure=True,
         evidence=doubt.passage,
         provisional="; ".join(texts) or None,
-        warnings=[each for each in guess.warnings if each != UNREAD_LIMIT],
+        warnings=guess.warnings,
     )
 
 
-def _may_be_limited(answer: Answer, question: str) -> bool:
-    words = answer.quote.text if answer.quote and answer.text == "yes" and not answer.rule else ""
-    return may_limit(words, question)
+def _unread_part(state: State, result: Result) -> Doubt | None:
+    """A plain answer is not given where the model saw only part of its rule, or passed over a proviso."""
+    if result.status != "answered":
+        return None
+    if CUT in result.warnings:
+        return Doubt(reason=CUT, passage=result.evidence)
+    bare = [each.quote for each in result.answers if each.text == "yes" and each.quote and not each.rule]
+    was_read_again = state.basis is not None
+    if not was_read_again and any(may_limit(each.text, state.request.question) for each in bare):
+        return Doubt(reason=UNREAD_LIMIT, passage=bare)
+    return None
 
 
 def _support(answer: str, evidence: Sequence[Passage]) -> Quote | None:

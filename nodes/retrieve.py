@@ -5,7 +5,7 @@ from onlyif.nodes.state import State, Update
 from onlyif.retrievers.references import definitions_in
 
 MOST_DEFINITIONS = 12
-CUT = "A rule was too long to read whole, so conditions may be missing. Check the quoted section."
+CUT = "A rule was too long to read whole, so conditions may be missing. Read the whole section."
 
 
 def retrieve(state: State, options: GraphOptions) -> Update:

@@ -1,4 +1,4 @@
-"""Why the local engine is not sure. Each reason says what was unclear, and the way to a surer answer."""
+"""Why an engine is not sure. Each reason says what was unclear, and the way to a surer answer."""
 
 from onlyif.rules.book import Book
 
@@ -18,6 +18,9 @@ TOO_LONG = f"The rule is too long for the local model to read whole. {SURER}"
 NOT_FOUND = (
     "No answer was found in the nearest passage, but the documents may still give one. "
     "Ask in their own words, or use a chat model."
+)
+UNREAD_LIMIT = (
+    "The model found no conditions, but the passage seems to set one. Read it, or use a reviewed rulebook."
 )
 DISSENTS = 'The rule as read gives "{}", but a second reading of the passage did not bear that out.'
 LEFT_OUT = 'It is not clear whether this changes the answer: "{}"'

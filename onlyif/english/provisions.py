@@ -1,4 +1,4 @@
-"""Signs that a sentence limits something. They only ever raise a warning, and decide nothing."""
+"""Signs that a sentence limits something. They only ever raise a doubt or a warning."""
 
 import re
 from functools import lru_cache

@@ -55,7 +55,8 @@ def _score_conditionalqa(
         )
         for condition in result.conditions
     }
-    predicted = [(answer.text, [homes[name] for name in answer.missing]) for answer in result.answers]
+    # A figure that an amount lacks is no condition of the page.
+    predicted = [(each.text, [homes[n] for n in each.missing if n in homes]) for each in result.answers]
     plainly_yes = any(text == "yes" and not conditions for text, conditions in gold)
     return metrics.conditionalqa(predicted, gold) | {
         "wrong_yes": float(says_plain_yes(result) and not plainly_yes)

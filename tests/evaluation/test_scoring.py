@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from loopback import completion, failure, normal_reply
 from scripted import PERMIT
 
+from onlyif import Answer, Result
 from onlyif.cli.main import main
 from onlyif.evaluation import metrics
 from onlyif.evaluation.comparison import bootstrap
@@ -183,3 +184,15 @@ def test_drop_minds_numbers_and_spans(predicted, gold, f1):
 
 def test_the_bootstrap_interval_matches_the_normal_one():
     assert bootstrap([0, 1] * 200) == pytest.approx((50, 45.1, 54.9), abs=0.5)
+
+
+def test_a_figure_that_an_amount_lacks_is_no_condition_of_the_page(tmp_path):
+    (tmp_path / "documents.json").write_text(json.dumps([PAGE]), encoding="utf-8")
+    (tmp_path / "dev.json").write_text(
+        json.dumps([CONDITIONAL | {"answers": [["5%", []]]}]), encoding="utf-8"
+    )
+    (item,) = load_items("conditionalqa", tmp_path / "dev.json")
+
+    scores = item.score(Result(status="conditional", answers=[Answer(text="5%", missing=["salary"])]))
+
+    assert scores["f1_with_conditions"] == 1

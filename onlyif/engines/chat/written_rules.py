@@ -67,7 +67,12 @@ def checked_rule(reply: Identified, units: Sequence[Unit], question: str) -> Wri
     for old, new in ids.items():
         if tested := listed[old].variable:
             _add_test(book, book.conditions[new], tested)
-    side = [new for old, new in ids.items() if listed[old].is_side]
+    leading = {each.unit for each in reply.answers}
+    side = [
+        new
+        for old, new in ids.items()
+        if listed[old].is_side and not _is_listed_under(leading, passages[old].unit, units)
+    ]
     written = Written(book, reply.summary or "", True, reply.question_has_facts, side_conditions=side)
     problems = []
     for given, checked in zip(reply.answers, book.decision.answers, strict=True):
@@ -79,6 +84,12 @@ def checked_rule(reply: Identified, units: Sequence[Unit], question: str) -> Wri
     if problems:  # with no formula, an answer is still right in the document's words
         raise PartlyUsable("; ".join(dict.fromkeys(problems)), written)
     return written
+
+
+def _is_listed_under(leading: Collection[int | None], unit: Unit, units: Sequence[Unit]) -> bool:
+    """The list that an answer leads in says who is eligible, however rare one of its entries is."""
+    parent = next((each for each in units if each.id == unit.parent), None)
+    return parent is not None and (parent.id in leading or _is_listed_under(leading, parent, units))
 
 
 def logic_of(text: str, ids: Collection[str]) -> Expression:

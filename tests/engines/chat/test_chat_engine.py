@@ -250,3 +250,29 @@ def test_a_closed_question_limits_the_answers_in_the_schema(server):
     assert ask(method="direct").answers[0].text == "no"
     schema = server.requests[0]["response_format"]["json_schema"]["schema"]
     assert schema["properties"]["answers"]["items"]["enum"] == ["no", "yes"]
+
+
+def test_a_yes_that_passes_over_its_passages_proviso_is_not_sure():
+    model = Scripted(replies={"identify": {"conditions": [], "answers": [{"text": "yes", "unit": 1}]}})
+
+    result = onlyif.ask(PERMIT, "Can I get a permit?", model=model)
+
+    assert (result.unsure, result.answers, result.provisional) == (True, [], "yes")
+    assert "if you live in the zone" in result.evidence[0].text
+
+
+@pytest.mark.parametrize(("entries", "is_unsure"), [(3, False), (900, True)])
+def test_a_plain_answer_from_a_rule_that_was_cut_is_not_sure(entries, is_unsure):
+    listed = "".join(f"- have paid the toll for bridge number {n}\n" for n in range(entries))
+    text = f"# Permits\n\nTo get a permit you must:\n\n- live in the zone\n{listed}"
+    lives = PERMIT_RULE["conditions"][0] | {"unit": 2, "quote": "live in the zone"}
+    rule = {"conditions": [lives], "answers": [{"text": "yes", "unit": 1, "rule": "c1"}]}
+
+    result = onlyif.ask(
+        text,
+        "Can I get a permit if I live in the zone?",
+        facts={"c1": True},
+        model=Scripted(replies={"identify": rule}),
+    )
+
+    assert (result.unsure, result.is_yes) == (is_unsure, not is_unsure)

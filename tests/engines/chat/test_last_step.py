@@ -266,3 +266,14 @@ def test_an_entry_that_two_lists_share_reaches_the_model_under_both():
     assert model.given("verify")[0]["context"].endswith(
         "By day, bring:\n- a pass\nBy night, bring:\n- a pass"
     )
+
+
+def test_an_entry_of_the_answers_own_list_is_never_assumed():
+    text = "# Plots\n\nTo rent a plot you must:\n\n- live here\n- never have been evicted"
+    evicted = condition("c2", 3, "have been evicted", "You have been evicted.", is_side=True)
+    rule = PLOT_RULE | {"conditions": [condition("c1", 2, "live here", "You live here."), evicted]}
+    model = Scripted(replies={"identify": rule, "verify": RESIDENT, "conclude": concluded(0, c2=False)})
+
+    result = onlyif.ask(text, "Can I rent a plot?", scenario="I live here.", model=model)
+
+    assert (result.answers[0].missing, result.assumed) == (["c2"], [])
