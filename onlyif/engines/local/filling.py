@@ -9,6 +9,8 @@ from onlyif.facts import Given
 from onlyif.prompts import judge as prompts
 
 SURE = 0.85
+CERTAIN = 0.99
+AS_SPEECH = 0.35
 BEARS = 0.3
 MOST_OPTIONS = 12
 
@@ -41,7 +43,12 @@ def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inqu
                 if each is not wanted and words in figures_like(text, each.variable, inquiry.today)
             ]
             chances = [_chance(told, each, words) for each in (wanted, *rivals)]
-            is_meant = wanted.was_asked or (chances[0] >= SURE and all(each < SURE for each in chances[1:]))
+            is_meant = wanted.was_asked or (
+                chances[0] >= SURE
+                and all(each < SURE for each in chances[1:])
+                # The adapter takes days taken for days carried over. The model beneath it does not.
+                and (chances[0] >= CERTAIN or _chance(told, wanted, words, literally=True) >= AS_SPEECH)
+            )
             yield Given(value=words, because=words) if is_meant and len(figures) == 1 else Given()
     elif variable.type == "choice" and len(variable.options) <= MOST_OPTIONS:
         odds = {option: _chance(told, wanted, option) for option in variable.options}
@@ -59,6 +66,7 @@ def _readings(text: str, wanted: Wanted, others: Sequence[Wanted], inquiry: Inqu
         yield Given()
 
 
-def _chance(text: str, wanted: Wanted, value: str) -> float:
+def _chance(text: str, wanted: Wanted, value: str, *, literally: bool = False) -> float:
     claims = prompts.is_value(wanted.name, wanted.variable.question or "", value)
-    return min(load_deberta().weigh(text, each).true for each in claims)
+    said = prompts.as_speech(text) if literally else text
+    return min(load_deberta().weigh(said, each, literally=literally).true for each in claims)
