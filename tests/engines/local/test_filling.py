@@ -19,6 +19,7 @@ from onlyif.rules.book import BookVariable
         ("leave", "My sister is a manager.", None, ["grade", "start_date"]),
         ("leave", "I am a manager. I carried over 3 days.", "33", []),
         ("leave", "I am a manager. I carried over 3 days and bought 2 days.", None, ["carried_over"]),
+        ("leave", "I am a manager. I took 12 days off last year.", None, ["carried_over"]),
         ("mileage", "I am a permanent employee, and I drove 10 miles.", None, ["trips"]),
         ("parking", "I hold a permit.", None, []),
         ("parking", "I like cars.", None, ["has_permit"]),
