@@ -29,6 +29,7 @@ def adopt_rule(state: State, options: GraphOptions) -> Update:
     is_renamed = not exact or as_name(question) == name
     return {
         "book": own,
+        "units": [],  # the book now holds every quote, and each later stage would load them all again
         "decision": None if book.one_question else name,
         "understood_as": own.decision.question if is_renamed and not book.one_question else None,
         # A reviewed rule has already left out what its own question states.

@@ -67,6 +67,9 @@ def by_figures(
     )
     verdicts = {values[n] for n in meant} or {guess if whole else None}
     verdicts |= {meets(whole, limit)} if whole else set()
+    # "No taller than" names what is measured, and the claim loses that, so a length can pass for a height.
+    if limit.kind == "measure":
+        verdicts |= {values[n] for n, each in enumerate(found) if each.figure.start in words}
     return verdicts.pop() if len(verdicts) == 1 else None, any(found[n].figure.by_today for n in meant)
 
 

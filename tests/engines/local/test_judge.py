@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import onlyif
 from onlyif.documents.units import Quote
 from onlyif.engines.local.judge import LocalJudge
 from onlyif.engines.protocol import Inquiry
@@ -55,3 +56,13 @@ def test_a_reply_is_read_with_its_question():
     reply = "Have done for years."
     finding = verify("You work from home.", reply, "", in_reply_to="Do you work from home?")
     assert (finding.verdict, finding.because in reply) == ("satisfied", True)
+
+
+def test_a_length_is_not_held_against_a_limit_on_height():
+    result = onlyif.ask(
+        "You may use the car park if your vehicle is no taller than 2.1 metres.",
+        "Can I use the car park?",
+        scenario="My van is 4.9 m long and 1.95 m high.",
+        model="local:small",
+    )
+    assert result.conditions[0].verdict != "contradicted"
