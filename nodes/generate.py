@@ -17,7 +17,8 @@ def awaits_the_last_step(state: State, options: GraphOptions) -> bool:
     is_done = state.conclusion is not None or bool(state.asked)
     is_models_own = state.has_rule and not (state.is_reviewed or state.doubt or options.for_review)
     has_spoken = bool(state.request.scenario.strip() or state.notes)
-    is_due = is_models_own and has_spoken and not is_done and options.ablation is None
+    has_solver = options.ablation not in ("no_verdicts", "no_interpreter")
+    is_due = is_models_own and has_spoken and has_solver and not is_done
     return is_due and options.engine(state).concluder is not None
 
 

@@ -60,7 +60,7 @@ def report(state: State, options: GraphOptions) -> Update:
     doubt = state.doubt or state.dissent
     if state.basis and not (doubt or answers):
         doubt = Doubt(reason=NOT_FOUND, passage=state.basis.passage)
-    if was_written and not (doubt or state.is_reviewed):
+    if was_written and not (doubt or state.is_reviewed or options.ablation):
         doubt = _unread_part(state, result)
     if doubt:
         result.warnings = list(dict.fromkeys([*result.warnings, doubt.reason]))

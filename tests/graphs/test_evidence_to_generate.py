@@ -201,9 +201,9 @@ def test_each_baseline_is_one_call_and_the_same_result(method):
 @pytest.mark.parametrize(
     ("ablation", "rule", "answer", "stages"),
     [
-        ("and_only", "c1 or c2", "no", {"identify", "verify"}),
-        ("or_only", "c1 and c2", "yes", {"identify", "verify"}),
-        ("no_augmentation", "c1 and c2", "no", {"identify", "verify"}),
+        ("and_only", "c1 or c2", "no", {"identify", "verify", "conclude"}),
+        ("or_only", "c1 and c2", "yes", {"identify", "verify", "conclude"}),
+        ("no_augmentation", "c1 and c2", "no", {"identify", "verify", "conclude"}),
         ("no_verdicts", "c1 and c2", "yes", {"identify", "verify", "generate"}),
         ("no_interpreter", "c1 and c2", "yes", {"identify", "verify", "interpret"}),
         ("prompting_only", "c1 and c2", "yes", {"prompting_only"}),
