@@ -77,7 +77,7 @@ def test_studio_gets_a_described_form_settings_and_prompts(client):
         for each in schemas["context_schema"]["properties"].values()
         if each.get("langgraph_type") == "prompt"
     ]
-    assert len(prompts) == 6
+    assert len(prompts) == 7
     assert {node for each in prompts for node in each["langgraph_nodes"]} <= drawn
 
 
