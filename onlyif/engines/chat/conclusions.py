@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from onlyif.documents.quoting import find_words, locate, passage_of
 from onlyif.documents.units import Unit
+from onlyif.engines.chat.caller import PartlyUsable
 from onlyif.engines.chat.shapes import Concluded
 from onlyif.engines.protocol import Conclusion
 from onlyif.english.figures.numbers import numbers_in
@@ -46,8 +47,9 @@ def checked_conclusion(
 ) -> Conclusion:
     """What is not allowed is left out, since the solver's own answer is then still right."""
     answers = dict(enumerate(outcome.answers))
+    as_solved = {n: each.text for n, each in answers.items()}
     if unknown := [each.number for each in reply.answers if each.number not in answers]:
-        raise ValueError(f"no answer has the number {unknown[0]}")
+        raise PartlyUsable(f"no answer has the number {unknown[0]}", Conclusion(as_solved, {}))
     picked = {}
     for each in reply.answers:
         own, listed = answers[each.number], {other.number for other in reply.answers} - {each.number}
@@ -57,7 +59,7 @@ def checked_conclusion(
     is_closed = any(each.text in OPPOSITE for each in outcome.answers)
     detail = locate(reply.detail, units) if reply.detail and is_closed else None
     return Conclusion(
-        picked or {n: each.text for n, each in answers.items()},
+        picked or as_solved,
         {each.id: each.is_true for each in reply.only_mention if each.id in side},
         detail.text if detail and _is_short(detail.text) and not is_in_example(detail) else None,
     )

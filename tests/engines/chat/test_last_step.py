@@ -163,9 +163,15 @@ def test_an_answer_is_reworded_only_as_more_of_itself(words, kept):
     assert texts(fee(concluded({"number": 0, "text": words}), MEMBER)) == [kept]
 
 
-def test_a_reply_that_names_no_real_answer_is_an_error_and_not_a_verdict():
-    with pytest.raises(onlyif.ModelError, match="no answer has the number 7"):
-        plot(concluded(7))
+def test_a_reply_that_twice_names_no_real_answer_changes_nothing():
+    result, model = plot(concluded(7, c2=False))
+
+    assert (result.answers[0].missing, len(model.given("conclude"))) == (["c2"], 2)
+
+
+def test_a_reply_that_cannot_be_read_is_an_error():
+    with pytest.raises(onlyif.ModelError, match="no JSON"):
+        plot("Certainly!")
 
 
 def test_one_persons_conclusion_does_not_reach_the_next():
