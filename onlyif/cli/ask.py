@@ -7,15 +7,14 @@ import click
 
 from onlyif.cli.options import (
     PATH,
-    check_page,
     files_argument,
     method_option,
     model_option,
+    page_target,
     rule_option,
     show,
     today_option,
     warn,
-    write_file,
 )
 from onlyif.errors import InputError
 
@@ -74,7 +73,7 @@ def ask(
     """Answer a question from files or folders (text, Markdown, HTML, PDF, DOCX, XLSX, CSV, EML)."""
     if question is None and rule is None:
         raise InputError('There is no question. Add one, such as -q "Can I get the grant?".')
-    check_page(html)
+    page = page_target(html, [*files, rule])
 
     from onlyif.asking import ask_loaded, make_request
     from onlyif.loading import load, question_for, rule_content, units_in
@@ -85,12 +84,12 @@ def ask(
     if (question := question_for(rule, question)) is None:
         raise InputError("The rulebook has several decisions. Ask a question, or name one, with -q.")
     request = make_request(question=question, facts=_facts(facts), rule=rule_content(rule), **fields)
-    loaded, skipped = load(list(files))
+    loaded, skipped = load(list(files), {html.resolve()} if html else ())
     result = ask_loaded(GraphOptions(method, model), loaded, request)
     result.warnings[:0] = skipped
     try:
         warn(result.warnings)
         click.echo(safe_json(result.model_dump_json(indent=2)).encode()) if as_json else show(result)
     finally:  # a closed pipe must not lose the page
-        if html:
-            write_file(html, as_page(result, units_in(loaded)[0], request.scenario))
+        if page:
+            page.write_text(as_page(result, units_in(loaded)[0], request.scenario))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from onlyif.cli.options import PATH, check_page, files_argument, warn, write_file
+from onlyif.cli.options import PATH, files_argument, page_target, warn
 
 
 @click.command()
@@ -18,12 +18,12 @@ def check(files: tuple[Path, ...], rule: Path, html: Path | None) -> None:
     from onlyif.views.book_page import book_page
     from onlyif.views.summary import one_line, place
 
-    check_page(html)
-    reviewed, (loaded, skipped) = load_rule(rule), load(list(files))
+    page = page_target(html, [*files, rule])
+    reviewed, (loaded, skipped) = load_rule(rule), load(list(files), {html.resolve()} if html else ())
     book, (units, empty) = reviewed.book, units_in(loaded)
     report = check_book(book, units, reviewed.lines)
-    if html:
-        write_file(html, book_page(book, units, *report))
+    if page:
+        page.write_text(book_page(book, units, *report))
     warn(skipped + empty)
     lines = [f"Error: {each}" for each in report.errors] + [f"Warning: {each}" for each in report.warnings]
     lines += [f'Warning: no decision uses "{each.text}" ({place(each.quote())})' for each in report.unused]

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from onlyif.cli.options import model_option, rule_option, today_option, warn
+from onlyif.safe_write import Target
 
 CRASHES_SHOWN = 20
 
@@ -84,8 +85,8 @@ def evaluate(
     headline = DATASETS[dataset][1]
     table = comparison.as_table(runs, headline)
     click.echo(table)
-    (out / f"{stem}.md").write_text(f"{table}\n", encoding="utf-8")
-    (out / f"{stem}.svg").write_text(as_svg(runs, headline, dataset), encoding="utf-8")
+    Target(out / f"{stem}.md", [path, rule]).write_text(f"{table}\n")
+    Target(out / f"{stem}.svg", [path, rule]).write_text(as_svg(runs, headline, dataset))
     for name, run in runs.items():
         warn([f"{name}, {each.item.id}: {each.error}" for each in run if each.error][:CRASHES_SHOWN])
         for each in run:

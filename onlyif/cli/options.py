@@ -1,6 +1,5 @@
 """Options and output that several commands share."""
 
-import io
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from onlyif.errors import InputError
-from onlyif.safe_write import replacing
+from onlyif.safe_write import Target
 
 if TYPE_CHECKING:
     from onlyif.result import Result
@@ -46,26 +45,17 @@ def show(result: "Result") -> None:
     click.echo(tree, color=False if os.environ.get("NO_COLOR") else None)
 
 
-def check_page(page: Path | None) -> None:
-    """A saved web page is a likely slip, and may be the very document that is being read."""
+def page_target(page: Path | None, reads: Iterable[Path | None]) -> Target | None:
+    """A saved web page is a likely slip, so only a page of onlyif's own is replaced."""
     from onlyif.views.standalone import GENERATOR
 
-    with (
-        suppress(OSError),
-        page.open("rb") if page else io.BytesIO() as file,
-    ):  # else writing will say what is wrong
+    if page is None:
+        return None
+    target = Target(page, reads)
+    with suppress(OSError), page.open("rb") as file:  # else writing will say what is wrong
         if (opening := file.read(500)) and GENERATOR.encode() not in opening:
             raise InputError(f"{page} exists and is not a page that onlyif wrote. Choose another name.")
-
-
-def write_file(path: Path, text: str) -> None:
-    try:
-        with replacing(path) as draft:
-            draft.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path} ({error.strerror}). Check its folder and the free space."
-        ) from error
+    return target
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from onlyif.cli.options import PATH, files_argument, model_option, warn, write_file
+from onlyif.cli.options import PATH, files_argument, model_option, warn
 from onlyif.errors import InputError
+from onlyif.safe_write import Target
 
 
 @click.command()
@@ -26,18 +27,19 @@ def rules(
     """Save the rule behind a question, or all of them, to be corrected once and used with `ask --rule`."""
     if whole == (question is not None):
         raise InputError("Give either a question, with -q, or --all.")
-    if out and out.exists() and not force:
+    target = Target(out, files) if out else None
+    if target and target.exists and not force:
         raise InputError(f"{out} exists, and may hold corrections. Choose another name, or add --force.")
-    if out and not out.parent.is_dir():
-        raise InputError(f"Cannot write {out}. Name a file in a folder that exists.")
 
     from onlyif.loading import load
     from onlyif.review.compiling import compile_book
     from onlyif.review.one_question import identify_rule
     from onlyif.rules.book_file import as_yaml
 
+    loaded, skipped = load(list(files))
+    if target:
+        target.keep_clear_of(Path(each["source"]) for each in loaded)
     if question is None:
-        loaded, skipped = load(list(files))
         book, warnings = compile_book(loaded, model)
         text, warnings, advice = (
             as_yaml(book),
@@ -48,8 +50,8 @@ def rules(
         rule, warnings = identify_rule(list(files), question, model)
         text, advice = as_yaml(rule), "Check it against the document"
     warn(warnings)
-    if out:
-        write_file(out, text)
+    if target:
+        target.write_text(text)
         click.echo(f"Saved {out}. {advice}, then pass it to `onlyif ask` with --rule.", err=True)
     else:
         click.echo(text.encode(), nl=False)
