@@ -3,6 +3,7 @@
 import time
 from datetime import date
 
+from onlyif.documents.doubts import unread_in
 from onlyif.engines.choice import engine_for
 from onlyif.english.questions import split_options
 from onlyif.english.tasks import infer_task
@@ -32,6 +33,7 @@ def read(state: GraphInput, options: GraphOptions) -> State:
         started=started,
         units=units,
         metadata=[{} if isinstance(each, str) else each.metadata for each in state.documents],
+        unread=unread_in(units),
         warnings={"read": warnings},
     )
 

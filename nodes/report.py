@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from onlyif.documents.doubts import doubt_warnings, doubts_about
 from onlyif.documents.quoting import Passage, find_words
 from onlyif.documents.units import Quote
 from onlyif.engines.protocol import Doubt, Reading
@@ -12,7 +13,7 @@ from onlyif.nodes.graph_options import GraphOptions
 from onlyif.nodes.retrieve import CUT
 from onlyif.nodes.solve import outcome_of
 from onlyif.nodes.state import Json, State, Update
-from onlyif.result import Result, solved_fields
+from onlyif.result import Result, quotes_of_book, solved_fields
 from onlyif.rules.book import OPPOSITE
 from onlyif.usage import Usage
 
@@ -66,20 +67,26 @@ def report(state: State, options: GraphOptions) -> Update:
         result.warnings = list(dict.fromkeys([*result.warnings, doubt.reason]))
         result.unsure = True  # for review, it keeps its guess too
         result = result if options.for_review and answers else _unsure(result, doubt)
+    result.doubts = doubts_about(_quotes(result), state.unread)
+    result.warnings += doubt_warnings(result.doubts)
     if any(state.metadata):
         result = result.model_copy(deep=True)
         _add_metadata(result, state.metadata)
     return {"result": result}
 
 
-def _add_metadata(result: Result, metadata: Sequence[Json]) -> None:
+def _quotes(result: Result) -> list[Quote]:
     quotes = [*result.evidence, *(each.quote for each in (*result.answers, *result.ruled_out))]
     quotes += [each.quote for each in result.steps]
     quotes += [quote for each in result.conditions for quote in (each.quote, *each.definitions)]
-    quotes += [line.found for _, line in result.book.lines()] if result.book else []
-    for quote in quotes:
-        if quote and quote.document is not None:
-            quote.metadata = metadata[quote.document]
+    quotes += quotes_of_book(result.book) if result.book else []
+    return [quote for quote in quotes if quote and quote.document is not None]
+
+
+def _add_metadata(result: Result, metadata: Sequence[Json]) -> None:
+    for quote in _quotes(result):
+        assert quote.document is not None
+        quote.metadata = metadata[quote.document]
 
 
 def _unsure(guess: Result, doubt: Doubt) -> Result:

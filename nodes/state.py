@@ -78,6 +78,8 @@ class State(Run):
     units: list[Unit]
     metadata: list[Json] = []
     """Of each document."""
+    unread: list[tuple[int, str]] = []
+    """Kept apart from `units`, which later stages narrow."""
     understood_as: str | None = None
     decision: str | None = None
 

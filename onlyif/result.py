@@ -1,12 +1,13 @@
 """What a question comes back with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, PlainSerializer, computed_field, model_validator
 
-from onlyif.documents.units import Quote
+from onlyif.documents.doubts import doubts_about, unread_in
+from onlyif.documents.units import Quote, Unit
 from onlyif.errors import InputError
 from onlyif.facts import FactGiven, Person, as_fact
 from onlyif.migrations.results import migrate_result
@@ -45,6 +46,8 @@ class Result(BaseModel):
     status: Status
     unsure: bool = False
     """The rule could not be read: `evidence` holds the passage, and `provisional` any guess."""
+    doubts: list[str] = []
+    """Why the document may have been misread, or what part of it was not read. The answer is not plain."""
     answers: list[Answer] = []
     ruled_out: list[Answer] = []
     conditions: list[Condition] = []
@@ -85,6 +88,7 @@ class Result(BaseModel):
         doubts = (
             self.assumed,
             self.unsure,
+            self.doubts,
             self.outside_book,
             has_note,
             self.book and self.book.is_outdated,
@@ -138,3 +142,14 @@ def solved_fields(outcome: Outcome, today: date) -> dict[str, Any]:
         "today": today if outcome.by_today else None,
         "evidence": quotes if outcome.answers else [],
     }
+
+
+def quotes_of_book(book: Book) -> list[Quote]:
+    return [line.found for _, line in book.lines() if line.found]
+
+
+def doubts_of_book(book: Book, units: Sequence[Unit]) -> list[str]:
+    """`Result.doubts` for an adopted decision. It is the same for everyone, since a misread line that seems
+    not to apply may be the one that does.
+    """
+    return doubts_about(quotes_of_book(book), unread_in(units))

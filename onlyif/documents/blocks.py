@@ -46,6 +46,13 @@ class Block:
     """Text that the file holds but that is not read, such as a hidden paragraph."""
     closes: int | None = None
     """The level of heading that this ends, as clause 3 ends "2. Pets"."""
+    doubt: str | None = None
+    """Why it may have been misread, worded to follow "Not certain, since". No answer from it is plain."""
+
+    @classmethod
+    def unread(cls, reason: str) -> "Block":
+        """Stands for a part that could not be read, so that no answer from the document is plain."""
+        return cls("paragraph", is_skipped=True, doubt=reason)
 
     @classmethod
     def skipped(cls, words: str) -> "Block":
@@ -119,6 +126,8 @@ def to_units(blocks: Iterable[Block], text: str, source: str, title: str | None 
             unit.parent = lead_in.id if lead_in else None
         elif not (open_items and unit.text.lower().strip(" ,:") in ("or", "and")):
             lead_in, open_items = unit, []
+        if unit.parent is not None:
+            unit.doubt = unit.doubt or units[unit.parent].doubt
         units.append(unit)
     return units
 
@@ -196,4 +205,5 @@ def _flatten(block: Block, document: str) -> Unit | None:
         cells=cells if block.kind == "row" else [],
         page=block.page,
         is_note=block.is_note,
+        doubt=block.doubt,
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from onlyif.documents import limits
 from onlyif.documents.blocks import extract, skipped_in, to_units
+from onlyif.documents.doubts import with_unread
 from onlyif.documents.formats import SUFFIXES, UNREAD, read_bytes
 from onlyif.documents.notes import with_notes
 from onlyif.documents.text import read_text
@@ -46,9 +47,8 @@ def _loaded(data: bytes, source: str, digest: str) -> Loaded:
         return Loaded(source, content, read_text(content, source, format="markdown"))
     text, blocks = extract(with_notes(each for each in content if not each.is_skipped))
     limits.check(len(text), limits.MAX_CHARACTERS, "characters", source)
-    return Loaded(
-        source, text, to_units(blocks, text, source), warnings + skipped_in(content, source), digest
-    )
+    units = with_unread(to_units(blocks, text, source), content)
+    return Loaded(source, text, units, warnings + skipped_in(content, source), digest)
 
 
 def read_folder(folder: Path, leave_out: Collection[Path] = ()) -> tuple[list[Loaded], list[str]]:

@@ -30,6 +30,8 @@ def pdf_blocks(data: bytes, source: str) -> tuple[list[Block], list[str]]:
         raise InputError(f"{source} has no text: it is scanned or blank. Run it through OCR first.")
     note = f"{source} has scanned pages that were not read ({', '.join(scanned[:20])}). Run it through OCR."
     remarks = [Block.skipped(words) for _, _, own in pages for words in own]
+    if scanned:
+        remarks.append(Block.unread(f"a scanned page was not read: page {', '.join(scanned[:20])}"))
     return layout_blocks([lines for lines, _, _ in pages]) + remarks, [note] if scanned else []
 
 

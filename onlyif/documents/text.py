@@ -4,6 +4,7 @@ from typing import Literal
 
 from onlyif.documents import limits
 from onlyif.documents.blocks import skipped_in, to_units
+from onlyif.documents.doubts import with_unread
 from onlyif.documents.html import html_blocks, looks_like_html
 from onlyif.documents.markdown import markdown_blocks
 from onlyif.documents.notes import with_notes
@@ -28,7 +29,7 @@ def read_with_warnings(
         is_html = format == "html" or (format is None and looks_like_html(text))
         blocks = list((html_blocks if is_html else markdown_blocks)(text))
         shown = with_notes(each for each in blocks if not each.is_skipped)
-        return to_units(shown, text, source, title), skipped_in(blocks, source)
+        return with_unread(to_units(shown, text, source, title), blocks), skipped_in(blocks, source)
 
     limits.check(len(text), limits.MAX_CHARACTERS, "characters", source)
     return _read.get((text, source, title, format), read)

@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 Kind = Literal["heading", "paragraph", "item", "row"]
+Seldom = Annotated[str | None, Field(exclude_if=lambda value: value is None)]
+"""Written only where it is set, so that what is stored of other documents stays the same."""
 
 
 class Quote(BaseModel):
@@ -23,6 +25,8 @@ class Quote(BaseModel):
     document: int | None = None
     """Its place among those given, since several may have one source."""
     metadata: dict[str, Any] = {}
+    doubt: Seldom = None
+    """Why the passage may have been misread."""
 
     @property
     def words(self) -> str:
@@ -51,6 +55,10 @@ class Unit(BaseModel):
     page: int | None = None
     is_note: bool = False
     """A footnote, placed after the rule that it marks."""
+    doubt: Seldom = None
+    """Why it may have been misread."""
+    unread: Seldom = None
+    """On a document's first unit: what part of the document was not read."""
 
     @property
     def end(self) -> int:
@@ -74,6 +82,7 @@ class Unit(BaseModel):
             section=self.section,
             page=self.page,
             document=self.document,
+            doubt=self.doubt,
         )
 
     def piece(self, start: int, end: int) -> "Unit":

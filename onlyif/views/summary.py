@@ -52,6 +52,8 @@ def headline(result: Result) -> str:
     details = dict.fromkeys(f'The document says: "{each.detail}".' for each in result.answers if each.detail)
     is_outdated = bool(result.book and result.book.is_outdated)
     cautions = [NOT_REVIEWED] * result.outside_book + [OUTDATED] * is_outdated
+    if result.doubts and not result.unsure:
+        cautions.append(one_line(f"Not certain, since {result.doubts[0]}."))
     return " ".join([*cautions, text, *map(one_line, details)])
 
 
