@@ -17,7 +17,12 @@ class Fingerprints:
     """
 
     def __init__(self, method: str, shared: Json, digests: Sequence[str | None]) -> None:
-        documents = shared.get("documents", [])
+        # Earlier releases gave no `origin`.
+        documents = [
+            {key: each[key] for key in each.keys() - {"origin"}} for each in shared.get("documents", [])
+        ]
+        if documents:
+            shared = shared | {"documents": documents}
         self._letter = "g" if any(digests) else "f"
         self._of_text = self._common = _digest("f", [method, shared])
         if any(digests):
