@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from onlyif.errors import InputError, ModelError, OnlyIfError
     from onlyif.integrations.chat_graph import build_chat_graph
     from onlyif.integrations.retriever import as_retriever
+    from onlyif.integrations.rulebook import Rulebook
     from onlyif.integrations.tool import as_tool
     from onlyif.loading import load_documents, read_text
     from onlyif.result import Result
@@ -26,6 +27,7 @@ __all__ = [
     "OnlyIfError",
     "Quote",
     "Result",
+    "Rulebook",
     "aask",
     "as_retriever",
     "as_tool",
@@ -46,6 +48,7 @@ _HOMES = {
     "build_chat_graph": "integrations.chat_graph",
     **dict.fromkeys(("load_documents", "read_text"), "loading"),
     "as_retriever": "integrations.retriever",
+    "Rulebook": "integrations.rulebook",
     "as_tool": "integrations.tool",
 }
 

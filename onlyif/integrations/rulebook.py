@@ -1,0 +1,83 @@
+"""A rulebook for a long-running program: loaded once, and again only when one of its files changes."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from datetime import date
+from pathlib import Path
+
+from onlyif.facts import FactGiven
+from onlyif.integrations.edition import Edition
+from onlyif.loading import Documents, RuleFile, load, load_rule
+from onlyif.result import Result
+
+Stamp = tuple[object, ...]
+
+
+class Rulebook:
+    """Decides from typed facts, with no model. Any number of threads may share one.
+
+    Raises `InputError` for a book or a document that cannot be read.
+    """
+
+    def __init__(self, documents: Documents, *, rule: RuleFile) -> None:
+        self._documents = list(documents) if isinstance(documents, list | tuple) else [documents]
+        self._rule, self._folder = rule, Path.cwd()
+        load_rule(rule)  # refuses what is no path
+        paths = [rule, *(each for each in self._documents if isinstance(each, os.PathLike))]
+        self._watched = [str(self._anchored(each)) for each in paths]
+        self._lock = threading.Lock()
+        self._stamps = self._stamps_now()
+        self._edition = self._read()
+
+    @property
+    def decisions(self) -> dict[str, str]:
+        """The question of each decision, by its name."""
+        return {name: each.question for name, each in self.edition().book.decisions.items()}
+
+    def decide(
+        self, decision: str, facts: Mapping[str, FactGiven] | None = None, *, today: date | None = None
+    ) -> Result:
+        """What `ask` gives for this decision and these facts. Results share their `book` and their quotes.
+
+        Raises `InputError` for a decision or a fact that the book does not have, or a book out of date.
+        """
+        return self.edition().decide(decision, facts, today)
+
+    def edition(self) -> Edition:
+        """As the files now stand. While one cannot be read, this raises: the old edition may be wrong."""
+        stamps = self._stamps_now()  # before reading, so that a change made meanwhile is seen next time
+        with self._lock:
+            if stamps != self._stamps:
+                self._edition, self._stamps = self._read(), stamps
+            return self._edition
+
+    def _read(self) -> Edition:
+        rule, documents = self._rule, self._documents
+        if Path.cwd() != self._folder:  # else quotes name their files as the caller did
+            rule = self._anchored(rule)
+            documents = [self._anchored(e) if isinstance(e, os.PathLike) else e for e in documents]
+        return Edition(load_rule(rule).book, *load(documents))
+
+    def _anchored(self, path: RuleFile) -> Path:
+        return self._folder / Path(path).expanduser()
+
+    def _stamps_now(self) -> list[Stamp]:
+        return [_stamp(file) for path in self._watched for file in _files_at(path)]
+
+
+def _files_at(path: str) -> Iterator[str]:
+    if not os.path.isdir(path):  # noqa: PTH112
+        yield path
+        return
+    for parent, folders, names in os.walk(path):
+        folders[:] = [each for each in folders if not each.startswith(".")]
+        yield from (f"{parent}{os.sep}{name}" for name in names)
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return (path,)
+    return path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
