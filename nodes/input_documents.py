@@ -58,7 +58,10 @@ def _units(documents: Sequence[str | DocumentInput]) -> tuple[list[Unit], list[s
                     update={"id": len(units), "parent": parent, "document": number, "source": source}
                 )
             )
-        warnings += [] if own else [f"{source} has no text."]
+        if own:
+            units[first].file_hash = document.file_hash
+        else:
+            warnings.append(f"{source} has no text.")
     if not units:
         raise InputError("There is no text to read. Pass at least one document that is not empty.")
     return units, warnings

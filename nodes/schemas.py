@@ -1,5 +1,6 @@
 """What goes into a graph and what comes out. Nothing here names a file, a model or a host."""
 
+import hashlib
 import json
 from contextlib import suppress
 from datetime import date
@@ -60,6 +61,17 @@ def from_langchain(document: object) -> object:
     return {"text": document["page_content"], "metadata": metadata, **named}
 
 
+class Origin(BaseModel):
+    """The SHA-256 of a file, and of the text that was read from it."""
+
+    file: str
+    text: str
+
+    @classmethod
+    def of(cls, file_hash: str, text: str) -> "Origin":
+        return cls(file=file_hash, text=hashlib.sha256(_encodable(text).encode()).hexdigest())
+
+
 class DocumentInput(BaseModel):
     text: Text
     source: Text | None = None
@@ -71,6 +83,14 @@ class DocumentInput(BaseModel):
     units: list[Unit] | None = Field(
         default=None, description="Ready-made units, as a file's reader gives them."
     )
+    origin: Origin | None = Field(default=None, description="As `load_documents` gives it for a file.")
+
+    @property
+    def file_hash(self) -> str | None:
+        """None if the text was edited after it was loaded, since it is then no longer that file's."""
+        if self.origin and self.origin == Origin.of(self.origin.file, self.text):
+            return self.origin.file
+        return None
 
 
 class Request(BaseModel):

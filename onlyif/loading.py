@@ -16,7 +16,7 @@ from onlyif.errors import InputError
 from onlyif.lru_cache import LruCache
 from onlyif.migrations.books import book_from
 from onlyif.nodes.input_documents import book_in, read_documents
-from onlyif.nodes.schemas import DocumentInput, from_langchain, json_safe
+from onlyif.nodes.schemas import DocumentInput, Origin, from_langchain, json_safe
 from onlyif.rules.book import Book
 from onlyif.rules.book_file import Lines, parse_yaml, read_book_text
 
@@ -131,7 +131,12 @@ def question_for(rule: RuleFile | None, question: str | None) -> str | None:
 
 
 def _from_file(file: Loaded) -> dict[str, Any]:
-    if not file.digest:
-        return {"text": file.text, "source": file.source, "format": "markdown"}
+    document = {
+        "text": file.text,
+        "source": file.source,
+        "origin": Origin.of(file.digest, file.text).model_dump(),
+    }
+    if not file.is_extracted:
+        return document | {"format": "markdown"}
     units = [unit.model_dump(mode="json", exclude_defaults=True) for unit in file.units]
-    return {"text": file.text, "source": file.source, "units": units, "digest": file.digest}
+    return document | {"units": units, "digest": file.digest}

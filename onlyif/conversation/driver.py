@@ -46,7 +46,7 @@ class Driver:
 
     def advance(self, memory: Memory, source: Json, config: RunnableConfig | None = None) -> None:
         """Answers what has been heard. `source` is the graph's input that every question shares."""
-        digest = hashlib.sha256(json.dumps(source, sort_keys=True, default=str).encode()).hexdigest()[:16]
+        digest = _digest(source)
         memory.run, memory.source = memory.run if memory.source in ("", digest) else None, digest
         replies = list(memory.talk.replies)
         if memory.talk.question and memory.run is None:
@@ -78,3 +78,13 @@ class Driver:
             if result
             else []
         )
+
+
+def _digest(source: Json) -> str:
+    """A file that is saved again with the same text leaves a conversation where it was."""
+    documents = [
+        {key: value for key, value in each.items() if key != "origin"} if isinstance(each, dict) else each
+        for each in source["documents"]
+    ]
+    covered = json.dumps(source | {"documents": documents}, sort_keys=True, default=str)
+    return hashlib.sha256(covered.encode()).hexdigest()[:16]

@@ -22,9 +22,11 @@ class Loaded:
     source: str
     text: str
     units: list[Unit]
+    digest: str
+    """Of the file's bytes."""
     warnings: list[str] = field(default_factory=list)
-    digest: str | None = None
-    """Of the file, where the text was drawn out of another format. Its structure is then only in `units`."""
+    is_extracted: bool = False
+    """The text was drawn out of another format, so its structure is only in `units`."""
 
 
 _read: LruCache[tuple[str, str], Loaded] = LruCache(8)
@@ -44,11 +46,11 @@ def read_file(path: Path) -> Loaded:
 def _loaded(data: bytes, source: str, digest: str) -> Loaded:
     content, warnings = read_bytes(data, source)
     if isinstance(content, str):
-        return Loaded(source, content, read_text(content, source, format="markdown"))
+        return Loaded(source, content, read_text(content, source, format="markdown"), digest)
     text, blocks = extract(with_notes(each for each in content if not each.is_skipped))
     limits.check(len(text), limits.MAX_CHARACTERS, "characters", source)
     units = with_unread(to_units(blocks, text, source), content)
-    return Loaded(source, text, units, warnings + skipped_in(content, source), digest)
+    return Loaded(source, text, units, digest, warnings + skipped_in(content, source), is_extracted=True)
 
 
 def read_folder(folder: Path, leave_out: Collection[Path] = ()) -> tuple[list[Loaded], list[str]]:

@@ -59,6 +59,8 @@ class Unit(BaseModel):
     """Why it may have been misread."""
     unread: Seldom = None
     """On a document's first unit: what part of the document was not read."""
+    file_hash: Seldom = None
+    """On a document's first unit: the SHA-256 of the file that it was read from."""
 
     @property
     def end(self) -> int:
@@ -122,7 +124,7 @@ def word_count(units: Iterable[Unit]) -> int:
 def fingerprint(units: Iterable[Unit]) -> bytes:
     digest = hashlib.sha256()
     for unit in units:
-        digest.update(unit.model_dump_json().encode())
+        digest.update(unit.model_dump_json(exclude={"file_hash"}).encode())
     return digest.digest()
 
 
