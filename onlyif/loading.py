@@ -46,10 +46,15 @@ def load(documents: Documents, leave_out: Collection[Path] = ()) -> tuple[list[d
     """The graph's `documents`, with the caller's `metadata`, and warnings. `leave_out` is for folders."""
     loaded: list[dict[str, Any]] = []
     skips: list[str] = []
-    for each in documents if isinstance(documents, list | tuple) else [documents]:
+    given = documents if isinstance(documents, list | tuple) else [documents]
+    named = {
+        Path(os.path.realpath(Path(each).expanduser())) for each in given if isinstance(each, os.PathLike)
+    }
+    for each in given:
         if isinstance(each, os.PathLike):
             path = Path(each).expanduser()
-            files, skipped = read_folder(path, leave_out) if os.path.isdir(path) else ([read_file(path)], [])  # noqa: PTH112
+            is_folder = os.path.isdir(path)  # noqa: PTH112
+            files, skipped = read_folder(path, leave_out, named) if is_folder else ([read_file(path)], [])
             seen = {document.get("source") for document in loaded}
             loaded += (_from_file(file) for file in files if file.source not in seen)
             skips += [*skipped, *(warning for file in files for warning in file.warnings)]

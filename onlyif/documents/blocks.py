@@ -46,6 +46,8 @@ class Block:
     """Text that the file holds but that is not read, such as a hidden paragraph."""
     closes: int | None = None
     """The level of heading that this ends, as clause 3 ends "2. Pets"."""
+    in_sheet: bool = False
+    """Part of a CSV or Excel file."""
     doubt: str | None = None
     """Why it may have been misread, worded to follow "Not certain, since". No answer from it is plain."""
 
@@ -205,5 +207,6 @@ def _flatten(block: Block, document: str) -> Unit | None:
         cells=cells if block.kind == "row" else [],
         page=block.page,
         is_note=block.is_note,
+        in_sheet=block.in_sheet,
         doubt=block.doubt,
     )

@@ -9,12 +9,17 @@ from pathlib import Path
 from onlyif.documents import limits
 from onlyif.documents.blocks import extract, skipped_in, to_units
 from onlyif.documents.doubts import with_unread
-from onlyif.documents.formats import SUFFIXES, UNREAD, read_bytes
+from onlyif.documents.formats import SHEETS, SUFFIXES, UNREAD, read_bytes
 from onlyif.documents.notes import with_notes
 from onlyif.documents.text import read_text
 from onlyif.documents.units import Unit
 from onlyif.errors import InputError
 from onlyif.lru_cache import LruCache
+
+PASSED_OVER = (
+    "Passed over: {}. In a folder, a CSV or Excel file is read only if you name it too, "
+    "since it may list people."
+)
 
 
 @dataclass
@@ -34,7 +39,7 @@ _read: LruCache[tuple[str, str], Loaded] = LruCache(8)
 
 def read_file(path: Path) -> Loaded:
     """Threads that want the same file share one reading of it."""
-    source = os.fsencode(path).decode(errors="replace")
+    source = _source(path)
     data = _bytes(path, source)
     digest = hashlib.sha256(data).hexdigest()
     loaded = _read.get((source, digest), lambda: _loaded(data, source, digest))
@@ -53,19 +58,38 @@ def _loaded(data: bytes, source: str, digest: str) -> Loaded:
     return Loaded(source, text, units, digest, warnings + skipped_in(content, source), is_extracted=True)
 
 
-def read_folder(folder: Path, leave_out: Collection[Path] = ()) -> tuple[list[Loaded], list[str]]:
-    """The readable files, and a warning for each of the others."""
-    loaded, warnings = [], list[str]()
+def read_folder(
+    folder: Path, leave_out: Collection[Path] = (), named: Collection[Path] = ()
+) -> tuple[list[Loaded], list[str]]:
+    """The readable files, and warnings of the others. A sheet may list people, so it must be `named`."""
+    loaded: list[Loaded] = []
+    sheets: list[str] = []
+    warnings: list[str] = []
+    has_named_sheet = False
     for number, path in enumerate(_documents_in(folder, warnings), 1):
         limits.check(number, limits.MAX_FILES, "documents", str(folder))
-        try:
-            loaded += [] if path.resolve() in leave_out else [read_file(path)]
-        except InputError as error:
-            warnings.append(f"Skipped: {error}")
-    if not loaded:
+        real = Path(os.path.realpath(path))
+        if real in leave_out:
+            continue
+        if path.suffix.lower() not in SHEETS:
+            try:
+                loaded.append(read_file(path))
+            except InputError as error:
+                warnings.append(f"Skipped: {error}")
+        elif real in named:
+            has_named_sheet = True
+        else:
+            sheets.append(_source(path))
+    if sheets:
+        warnings.insert(0, PASSED_OVER.format(", ".join(sheets)))
+    if not (loaded or has_named_sheet):
         cause = f" {warnings[0]}" if warnings else ""
         raise InputError(f"{folder} holds no readable document.{cause}")
     return loaded, warnings
+
+
+def _source(path: Path) -> str:
+    return os.fsencode(path).decode(errors="replace")
 
 
 def _documents_in(folder: Path, warnings: list[str]) -> Iterator[Path]:

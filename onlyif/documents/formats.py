@@ -19,7 +19,8 @@ from onlyif.errors import InputError
 
 _HTML = {".html", ".htm", ".xhtml"}
 _MAIL = {".eml", ".mht", ".mhtml"}
-SUFFIXES = {".md", ".markdown", ".txt", ".text", ".pdf", ".docx", ".xlsx", ".csv", ".tsv", *_HTML, *_MAIL}
+SHEETS = {".xlsx", ".csv", ".tsv"}
+SUFFIXES = {".md", ".markdown", ".txt", ".text", ".pdf", ".docx", *SHEETS, *_HTML, *_MAIL}
 # Documents that a folder's owner would expect to be read, so skipping one earns a warning.
 UNREAD = {
     ".doc": "an old Word file. Save it as DOCX",

@@ -55,6 +55,8 @@ class Unit(BaseModel):
     page: int | None = None
     is_note: bool = False
     """A footnote, placed after the rule that it marks."""
+    in_sheet: bool = Field(default=False, exclude_if=lambda value: not value)
+    """Part of a CSV or Excel file, which may list people: a page shows it only where it is quoted."""
     doubt: Seldom = None
     """Why it may have been misread."""
     unread: Seldom = None
