@@ -15,6 +15,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from onlyif.graphs import events
 from onlyif.nodes.graph_options import GraphOptions
+from onlyif.nodes.pausing import event_loop
 from onlyif.nodes.state import Json, State, Update
 from onlyif.usage import metered
 
@@ -47,7 +48,9 @@ def as_node(stage: Stage, options: GraphOptions) -> Runnable[Any, Json]:
         return stored
 
     async def run_async(given: Any) -> Json:
-        return await asyncio.get_running_loop().run_in_executor(_workers, copy_context().run, run, given)
+        loop, context = asyncio.get_running_loop(), copy_context()
+        context.run(event_loop.set, loop)
+        return await loop.run_in_executor(_workers, context.run, run, given)
 
     return _Node(run, run_async, name=function.__name__)
 

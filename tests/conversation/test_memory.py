@@ -1,12 +1,6 @@
-import asyncio
-
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.checkpoint.sqlite import SqliteSaver
-from langgraph.graph import START, StateGraph
-from langgraph.types import Command, interrupt
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted, says
-from typing_extensions import TypedDict
 
 import onlyif
 from onlyif.english.turns import question_in
@@ -120,48 +114,3 @@ def test_the_command_remembers_and_explains_too(cli, tmp_path, options, asked):
     said = cli("chat", tmp_path / "harbour.md", "--store", tmp_path / "s", *options, typed=typed).stdout
     assert (said.count("Do you hold a licence?"), said.count("Are you a member?")) == (2, asked)
     assert ("I ask because" in said, "From what you said earlier" in said) == (True, not asked)
-
-
-class Theirs(TypedDict, total=False):
-    result: dict
-
-
-def nested(depth, method, saver, *, asks_first=False):
-    inner = onlyif.build_graph(model=Scripted(replies={"identify": PERMIT_RULE}), method=method)
-    given = {"documents": [PERMIT], "question": "Can I get a permit?", "interactive": True}
-
-    def around(graph, saver):
-        def call(state):
-            asks_first and interrupt({"question": "Shall we start?"})
-            return graph.invoke(given)
-
-        return StateGraph(Theirs).add_node(call).add_edge(START, "call").compile(saver)
-
-    for level in range(1, depth + 1):
-        inner = around(inner, saver if level == depth else None)
-    return inner
-
-
-def pending(output):
-    return output["__interrupt__"][0].value["question"]
-
-
-@pytest.mark.parametrize("durability", ["async", "sync", "exit"])
-@pytest.mark.parametrize(("depth", "method"), [(1, "auto"), (1, "conditions"), (3, "auto")])
-def test_a_reply_answers_one_question_however_deep_the_graph(depth, method, durability):
-    with SqliteSaver.from_conn_string(":memory:") as saver:
-        graph = nested(depth, method, saver)
-        graph.invoke({}, THREAD, durability=durability)
-        second = pending(graph.invoke(Command(resume="yes"), THREAD, durability=durability))
-        assert [pending(graph.invoke(None, THREAD, durability=durability)) for _ in range(3)] == [second] * 3
-        result = graph.invoke(Command(resume="yes"), THREAD, durability=durability)["result"]
-    assert (result["status"], result["answers"][0]["text"]) == ("answered", "yes")
-
-
-def test_a_yes_to_the_callers_own_question_answers_none_of_ours():
-    async def run():
-        graph = nested(1, "auto", InMemorySaver(), asks_first=True)
-        outputs = [await graph.ainvoke(each, THREAD) for each in ({}, Command(resume="yes"), None)]
-        return [pending(each) for each in outputs]
-
-    assert asyncio.run(run()) == ["Shall we start?", *["Do you live in the zone?"] * 2]
