@@ -139,6 +139,7 @@ def server(monkeypatch):
     with ChatServer() as running:
         monkeypatch.setenv("OPENAI_BASE_URL", running.url)
         monkeypatch.setenv("OPENAI_API_KEY", running.key)
+        monkeypatch.setattr("onlyif.engines.chat.waiting.PAUSES", (0.01, 0.01))
         yield running
 
 
@@ -159,3 +160,19 @@ def cli():
 def grant(tmp_path):
     (tmp_path / "grant.md").write_text(GRANT, encoding="utf-8")
     return tmp_path / "grant.md"
+
+
+@pytest.fixture
+def providers_on_loopback(server, monkeypatch):
+    """Every provider's client reaches only `server`, with a dummy key."""
+    for name in list(os.environ):
+        if name.startswith(("ANTHROPIC", "AWS", "GEMINI", "GOOGLE", "LANGSMITH")):
+            monkeypatch.delenv(name)
+    for name in ("ANTHROPIC_BASE_URL", "AWS_ENDPOINT_URL", "OLLAMA_HOST", "GOOGLE_GEMINI_BASE_URL"):
+        monkeypatch.setenv(name, server.root)
+    for name in ("ANTHROPIC_API_KEY", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "GOOGLE_API_KEY"):
+        monkeypatch.setenv(name, server.key)
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG"):
+        monkeypatch.setenv(name, os.devnull)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")

@@ -33,13 +33,14 @@ def normal_reply(request):
 
 
 class ChatServer:
-    """`respond` maps a request to a status and a body, or to None to drop the connection."""
+    """`respond` maps a request to a status, a body and any headers, or to None to drop the connection."""
 
     key = "sk-not-a-real-key"
 
     def __init__(self):
         self.requests, self.stopping = [], threading.Event()
         self.respond = lambda request: completion(normal_reply(request))
+        self.pages = {}
         owner = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -49,11 +50,18 @@ class ChatServer:
                 if reply := owner.respond(request):
                     self.send_response(reply[0])
                     self.send_header("Content-Type", "application/json")
-                    self.send_header("Retry-After", "0.01")
+                    for name, value in (reply[2] if len(reply) > 2 else {"Retry-After": "0.01"}).items():
+                        self.send_header(name, value)
                     self.end_headers()
                     while reply is TRICKLE and not owner.stopping.wait(0.02):
                         self.wfile.write(b" ")
                     self.wfile.write(json.dumps(reply[1]).encode())
+
+            def do_GET(self):
+                self.send_response(200 if self.path in owner.pages else 404)
+                self.send_header("Content-Type", "application/json")
+                self.end_headers()
+                self.wfile.write(json.dumps(owner.pages.get(self.path, {})).encode())
 
             def log_message(self, *args):
                 pass

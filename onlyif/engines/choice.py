@@ -31,7 +31,7 @@ def engine_for(model: Model) -> Engine:
         if name == "local" or (kind == "local" and rest):
             return _local(rest)
         if _PROVIDER_AND_NAME.fullmatch(name):
-            prefix = kind.partition("_")[0].upper()
+            prefix = "AWS" if "bedrock" in kind else kind.partition("_")[0].upper()
             return _named(name, frozenset(each for each in os.environ.items() if each[0].startswith(prefix)))
     shown = repr(name) if isinstance(name, str) else f"of type {type(name).__name__}"
     raise InputError(
@@ -61,7 +61,6 @@ def _with_rules_by(chat: Engine) -> Engine:
 @lru_cache(maxsize=8)
 def _named(name: str, _settings: frozenset[tuple[str, str]]) -> Engine:
     """Made again when the provider's environment variables change."""
-    from onlyif.engines.chat.providers import named_model
     from onlyif.engines.chat.skills import chat_engine
 
-    return chat_engine(named_model(name, temperature=0), lambda: named_model(name))
+    return chat_engine(name)

@@ -1,18 +1,16 @@
-"""One call to a chat model: in a form that its server takes, and within the time allowed."""
+"""One call to a chat model, in a form that its server takes."""
 
-import re
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from contextvars import copy_context
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import ensure_config
-from langgraph.constants import TAG_NOSTREAM
 
-from onlyif.engines.chat.failures import check_whole, explain
-from onlyif.engines.chat.providers import DEFAULT_TIMEOUT, ChatModel, Inner, inner_models, timeout
+from onlyif.engines.chat.clients import NamedModel, Settings, lower_cap
+from onlyif.engines.chat.failures import explain, may_pass, refuses
+from onlyif.engines.chat.providers import ChatModel, Inner, inner_models
+from onlyif.engines.chat.truncation import OLLAMA_WINDOW, check_whole, ollama_window
+from onlyif.engines.chat.waiting import DEFAULT_TIMEOUT, LONG_TIMEOUT, Attempts, timeout
 from onlyif.errors import InputError
 from onlyif.usage import record_call
 
@@ -32,61 +30,96 @@ _TELLING_FIELDS = (
 )
 
 
+class _Form(NamedTuple):
+    """What is sent besides the prompt. A model's name does not tell how much of it the server takes."""
+
+    cap: int | None
+    has_temperature: bool
+    formats_refused: int = 0
+
+
 class Connection:
-    def __init__(self, model: ChatModel, without_temperature: Callable[[], ChatModel] | None) -> None:
-        """`without_temperature` is given for a model that we made. A name does not tell if it takes one."""
-        self._model = self._first_model = model
-        self._without_temperature = without_temperature
-        self._formats_refused: dict[str, int] = {}
+    def __init__(self, model: ChatModel | str) -> None:
+        """For `PROVIDER:NAME` we choose the settings, and retry. A caller's own model keeps its own."""
+        self._named = None
+        if isinstance(model, str):
+            self._named = NamedModel(model)
+            model = self._named.client(Settings(timeout() or DEFAULT_TIMEOUT, OLLAMA_WINDOW))
+        self._model = model
+        self._forms_taken: dict[tuple[str, bool], _Form] = {}
 
     def identity(self) -> str:
-        inner = inner_models(self._first_model, ensure_config())
+        inner = inner_models(self._model, ensure_config())
         return repr(
             [(type(each), [getattr(each, name, None) for name in _TELLING_FIELDS]) for each, _ in inner]
         )
 
     def lasting_identity(self) -> str | None:
         """The same in another process. None for a model with no name, which cannot be told from another."""
-        inner = inner_models(self._first_model, ensure_config())
+        inner = inner_models(self._model, ensure_config())
         are_named = all(getattr(e, "model_name", None) or getattr(e, "model", None) for e, _ in inner)
         return f"{self.identity()} {[each.bound for each in inner]}" if are_named else None
 
-    def send(self, messages: list[BaseMessage], schema: Schema) -> str:
-        identity = self.identity()
-        while True:
-            model, refused = self._model, self._formats_refused.get(identity, 0)
-            inner = inner_models(model, ensure_config())
-            options = _constrained(inner, schema, refused)
-            seconds = timeout() or (DEFAULT_TIMEOUT if self._without_temperature else None)
-            try:
-                reply = _invoke(model, messages, options, seconds)
-                break
-            except Exception as error:  # each provider raises its own classes
-                status = getattr(error, "status_code", 400)
-                is_ours = model is self._first_model and "temperature" in str(error).lower()
-                if self._without_temperature and is_ours and status in (400, 422, 500):
-                    self._model = self._without_temperature()
-                elif options and status in (400, 422, 500, 501) and _is_about_format(error):
-                    self._formats_refused[identity] = max(refused + 1, self._formats_refused.get(identity, 0))
-                else:
-                    raise explain(error, [each.model for each in inner]) from None
+    def send(self, messages: list[BaseMessage], schema: Schema | None, *, is_long: bool = False) -> str:
+        """With no schema the reply is free text. One that `is_long` gets time and room for a whole book."""
+        reply, inner = self._reply(messages, schema, is_long)
         if not isinstance(reply, AIMessage):
             raise InputError(
                 f"The model gave a {type(reply).__name__}. Pass a chat model, with no parser after it."
             )
         usage = reply.usage_metadata
         record_call(usage["input_tokens"] if usage else 0, usage["output_tokens"] if usage else 0)
-        check_whole(reply, messages)
+        check_whole(reply, messages, inner[0].model if len(inner) == 1 else None)
         return reply.text
 
+    def _reply(
+        self, messages: list[BaseMessage], schema: Schema | None, is_long: bool
+    ) -> tuple[Any, list[Inner]]:
+        seconds = timeout() or (LONG_TIMEOUT if is_long else DEFAULT_TIMEOUT)
+        attempts = Attempts(seconds if self._named else timeout())
+        window = ollama_window(messages, is_long=is_long)
+        kind = (self.identity(), is_long)
+        form = self._forms_taken.get(kind) or self._first_form(is_long)
+        while True:
+            settings = Settings(seconds, window, form.cap, form.has_temperature)
+            model = self._named.client(settings) if self._named else self._model
+            inner = inner_models(model, ensure_config())
+            options = _constrained(inner, schema, form.formats_refused)
+            try:
+                reply = attempts.invoke(model, messages, options)
+            except Exception as error:  # each provider raises its own classes
+                if plainer := _plainer(form, error, has_format=bool(options)):
+                    form = plainer
+                elif not (self._named and may_pass(error) and attempts.wait_for_another(error)):
+                    raise explain(error, [each.model for each in inner]) from None
+            else:
+                # Only now is it known that the server objected to the setting, and not to something else.
+                self._forms_taken[kind] = form
+                return reply, inner
 
-def _is_about_format(error: Exception) -> bool:
-    return bool(re.search(r"(?i)format|schema|json_object|grammar|strict", str(error)))
+    def _first_form(self, is_long: bool) -> _Form:
+        if not self._named:
+            return _Form(cap=None, has_temperature=False)
+        known_limit = (getattr(self._model, "profile", None) or {}).get("max_output_tokens")
+        return _Form(self._named.cap(known_limit, is_long=is_long), has_temperature=True)
 
 
-def _constrained(inner: list[Inner], schema: Schema, refused: int) -> dict[str, Any]:
+def _plainer(form: _Form, error: Exception, *, has_format: bool) -> _Form | None:
+    """Without what the error objects to, if that is something we chose to send."""
+    if form.has_temperature and refuses(error, "temperature"):
+        return form._replace(has_temperature=False)
+    if form.cap and refuses(error, "cap"):
+        return form._replace(cap=lower_cap(form.cap))
+    if has_format and refuses(error, "format"):
+        return form._replace(formats_refused=form.formats_refused + 1)
+    return None
+
+
+def _constrained(inner: list[Inner], schema: Schema | None, refused: int) -> dict[str, Any]:
     """The arguments that hold a reply to the schema. With none, the prompt alone gives the form."""
     (model, bound), *fallbacks = inner
+    if schema is None:
+        return {}
     if fallbacks:  # they would get the same arguments, and would hide a refusal of them
         return {}
     if hasattr(model, "num_ctx"):
@@ -97,20 +130,3 @@ def _constrained(inner: list[Inner], schema: Schema, refused: int) -> dict[str, 
     # As `response_format=`, the client would parse the reply itself and raise on a fenced one.
     own = bound.get("extra_body") or model.extra_body or {}
     return {"extra_body": {**own, "response_format": _OPENAI_FORMATS[refused](schema)}}
-
-
-def _invoke(
-    model: ChatModel, messages: list[BaseMessage], options: dict[str, Any], seconds: float | None
-) -> Any:
-    """A client's own timeout starts again at each byte, so it never ends a reply that trickles."""
-    outcome: Future[Any] = Future()
-
-    def call() -> None:
-        try:
-            # Unchecked JSON is not for a chat front end to stream to the person.
-            outcome.set_result(model.invoke(messages, {"tags": [TAG_NOSTREAM]}, **options))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=copy_context().run, args=(call,), daemon=True).start()
-    return outcome.result(seconds)

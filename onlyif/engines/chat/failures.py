@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from langchain_core import exceptions as kinds
-from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import SecretStr
 
 from onlyif.errors import KeyRefused, ModelError, NoSuchModel, OnlyIfError
@@ -17,37 +16,75 @@ _BY_STATUS: dict[object, type[Exception]] = {
     404: kinds.ModelNotFoundError,
     429: kinds.ModelRateLimitError,
 }
-_STOP_FIELDS = ("normalized_finish_reason", "finish_reason", "stop_reason", "done_reason", "stopReason")
-_SMALLEST_WINDOW = 2048
+_BUSY = (503, 529)
+# A setting's name as a word of its own, so that "information" and "restricted" name none.
+_SETTINGS = {
+    "temperature": "temperature",
+    "cap": r"max(?:imum)?[_ ]?(?:output|completion|new)?[_ ]?tokens|max_gen_len|maxTokenCount",
+    "format": r"(?:response)?formats?|schemas?|json_object|grammars?|strict|structured outputs?",
+}
 
 TOO_LONG = "The text is too long for the model's context. Use a larger model, or lower `context_words`."
-PROMPT_CUT = (
-    "The server read only {read:,} tokens of the prompt, and cut the rest. Enlarge its context: for Ollama, "
-    "use the model ollama:NAME, or set num_ctx or OLLAMA_CONTEXT_LENGTH."
-)
-REPLY_CUT = (
-    "The model's reply was cut off at its token limit, which reasoning counts towards. "
-    "Raise the limit (max_tokens, or the server's own), or lower the reasoning effort."
-)
 REFUSED = "The model refused to answer. Reword the question, or use another model."
+
+
+def status_of(error: BaseException) -> int | None:
+    response = getattr(error, "response", None)
+    if isinstance(response, dict):  # Amazon's
+        status = response.get("ResponseMetadata", {}).get("HTTPStatusCode")
+    else:
+        status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
+    if isinstance(status, int) and status > 0:
+        return status
+    return status_of(error.__cause__) if error.__cause__ else None
+
+
+def refuses(error: Exception, setting: str) -> bool:
+    """Whether the server, or its client, may have turned the call down for this setting."""
+    if status_of(error) not in (None, 400, 422, 500, 501):
+        return False
+    return bool(re.search(rf"(?i)(?<![a-z])(?:{_SETTINGS[setting]})(?![a-z])", str(error)))
+
+
+def may_pass(error: Exception) -> bool:
+    """Whether the same request is worth sending again."""
+    if status := status_of(error):
+        return status in (408, 409, 429) or (status >= 500 and status != 501)
+    return _is_unreachable(error) or getattr(error, "is_retryable", False)
+
+
+def _is_unreachable(error: Exception) -> bool:
+    return bool(re.search("Connect|RemoteProtocolError|ReadError", type(error).__name__))
 
 
 def explain(error: Exception, models: Sequence[Any]) -> OnlyIfError:
     """Some providers raise LangChain's shared classes, and the others give a status."""
-    status = getattr(error, "status_code", None) or getattr(
-        getattr(error, "response", None), "status_code", None
-    )
+    status = status_of(error)
     kind, text = _BY_STATUS.get(status, type(error)), str(error)
     key = next(iter(getattr(models[0], "lc_secrets", {}).values()), "the key")
     address = "OPENAI_BASE_URL" if hasattr(models[0], "openai_api_base") else "the server's address"
-    # Anthropic's client raises a TypeError where no key is set, and Google answers a bad one with HTTP 400.
-    is_keyless = re.search(r"resolve authentication|API key not valid", text)
-    if is_keyless or issubclass(kind, kinds.ModelAuthenticationError | kinds.ModelPermissionDeniedError):
+    # With no key set, Anthropic's and Amazon's clients raise errors of their own. Google answers a bad one
+    # with HTTP 400, and Amazon with 403.
+    is_keyless = re.search(
+        "resolve authentication|locate credentials|API key not valid|UnrecognizedClient|ExpiredToken", text
+    )
+    if is_keyless or issubclass(kind, kinds.ModelAuthenticationError):
         return KeyRefused(f"The model server refused the key, or none is set. Check {key}.")
+    said = _without_secrets(text, models)[:300]
+    if issubclass(kind, kinds.ModelPermissionDeniedError):
+        return ModelError(
+            f"The model server forbade the call ({said}). Check that your account may use this model from "
+            "your region, and that no proxy or content filter is in the way."
+        )
     if issubclass(kind, kinds.ModelNotFoundError):
         return NoSuchModel(f"The server does not know that model. Check its name and {address}.")
     if issubclass(kind, kinds.ModelRateLimitError):
         return ModelError("The model server's rate limit or quota is used up. Wait, or check the plan.")
+    if status in _BUSY:
+        return ModelError(
+            f"The model server is busy or down ({said}). Check the server, or try again later, "
+            "with fewer calls at once."
+        )
     if issubclass(kind, kinds.ContextOverflowError) or re.search(
         r"(?i)context[ _](?:length|size|window)", text
     ):
@@ -58,49 +95,13 @@ def explain(error: Exception, models: Sequence[Any]) -> OnlyIfError:
         return ModelError(
             "The model server did not answer in time. Try again, or raise ONLYIF_TIMEOUT (seconds)."
         )
-    if "Connect" in kind.__name__:
+    if _is_unreachable(error):
         return ModelError(f"Could not reach the model server. Check that it is running, and {address}.")
+    return ModelError(f"The model call failed ({kind.__name__}: {said}). Check the server, then try again.")
+
+
+def _without_secrets(text: str, models: Sequence[Any]) -> str:
     for value in (value for model in models for value in vars(model).values()):
         if isinstance(value, SecretStr) and len(value.get_secret_value()) > 4:
             text = text.replace(value.get_secret_value(), "…")
-    return ModelError(
-        f"The model call failed ({kind.__name__}: {_SECRET.sub('…', text)[:200]}). Check the server, "
-        f"then try again."
-    )
-
-
-def check_whole(reply: AIMessage, prompt: Sequence[BaseMessage]) -> None:
-    """Servers report these as successes."""
-    about = reply.response_metadata
-    stops = {str(about.get(name)).lower() for name in _STOP_FIELDS}
-    is_blocked = (about.get("prompt_feedback") or {}).get("block_reason") or reply.additional_kwargs.get(
-        "refusal"
-    )
-    if is_blocked or stops & {
-        "refusal",
-        "content_filter",
-        "content_filtered",
-        "safety",
-        "guardrail_intervened",
-    }:
-        raise ModelError(REFUSED)
-    if "context_exceeded" in stops:
-        raise ModelError(TOO_LONG)
-    if (read := reply.usage_metadata["input_tokens"] if reply.usage_metadata else 0) and _was_cut(
-        read, about, prompt
-    ):
-        raise ModelError(PROMPT_CUT.format(read=read))
-    if stops & {"length", "max_tokens"}:
-        raise ModelError(REPLY_CUT)
-
-
-def _was_cut(read: int, about: dict[str, Any], prompt: Sequence[BaseMessage]) -> bool:
-    """Ollama drops what does not fit its window and says nothing. Only the count of tokens shows it."""
-    text = " ".join(each.text for each in prompt)
-    is_ollama = about.get("model_provider") == "ollama" or about.get("system_fingerprint") == "fp_ollama"
-    window = max(2 ** (read - 8).bit_length(), _SMALLEST_WINDOW)
-    if is_ollama:
-        return read < len(text.split()) or abs(read - window) <= 8
-    # Behind a gateway it goes unnamed, and other servers' counts are trusted less.
-    is_window_sized = read >= _SMALLEST_WINDOW - 8
-    return is_window_sized and (read < len(text.split()) or (read == window and read < len(text) / 4))
+    return _SECRET.sub("…", text)

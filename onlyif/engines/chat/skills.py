@@ -1,6 +1,6 @@
 """The engine for any LangChain chat model."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Self
@@ -46,8 +46,8 @@ CONTEXT_WORDS = 3000
 CONTENTS_WORDS = 60
 
 
-def chat_engine(model: ChatModel, without_temperature: Callable[[], ChatModel] | None = None) -> Engine:
-    connection = Connection(model, without_temperature)
+def chat_engine(model: ChatModel | str) -> Engine:
+    connection = Connection(model)
     skills = ChatSkills(connection)
     return Engine(
         skills, skills, skills, CONTEXT_WORDS, CONTEXT_WORDS, skills, connection.identity, concluder=skills

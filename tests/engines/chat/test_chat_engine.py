@@ -232,6 +232,7 @@ def test_a_hang_times_out(server, monkeypatch):
 
 
 def test_an_unreachable_server_is_named(monkeypatch):
+    monkeypatch.setattr("onlyif.engines.chat.waiting.PAUSES", (0.01, 0.01))
     with socket.socket() as unlistening:
         unlistening.bind(("127.0.0.1", 0))
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{unlistening.getsockname()[1]}/v1")

@@ -1,83 +1,24 @@
 """Each provider's real client, against a loopback server that speaks its protocol."""
 
-import json
-import os
 import sys
-from typing import NamedTuple
+import threading
+import time
 
 import pytest
 from langchain.chat_models import init_chat_model
 from langchain_core.runnables import ConfigurableField
 from langchain_openai import ChatOpenAI
 from loopback import TRICKLE, completion, failure
+from provider_replies import PROVIDERS, RULE, anthropic, ask, google, model_for, write_a_book
 from scripted import PERMIT, PERMIT_RULE, Scripted
 
 import onlyif
-
-RULE = json.dumps(PERMIT_RULE)
-
-
-def ask(model, document=PERMIT, **options):
-    return onlyif.ask(document, "Can I get a permit?", model=model, **options)
-
-
-def anthropic(text, stop):
-    content = [{"type": "thinking", "thinking": "{hm}", "signature": "s"}, {"type": "text", "text": text}]
-    message = {"id": "1", "type": "message", "role": "assistant", "model": "m", "content": content}
-    return 200, message | {"stop_reason": stop, "usage": {"input_tokens": 900, "output_tokens": 3}}
-
-
-def ollama(text, stop, read=900):
-    done = {"done": True, "done_reason": stop, "prompt_eval_count": read, "eval_count": 3}
-    return 200, {"model": "m", "message": {"role": "assistant", "content": text}, **done}
-
-
-def google(text, stop):
-    return 200, {
-        "candidates": [{"content": {"role": "model", "parts": [{"text": text}]}, "finishReason": stop}]
-    }
-
-
-def responses(text, stop):
-    part = (
-        {"type": "refusal", "refusal": "No."} if stop == "refusal" else {"type": "output_text", "text": text}
-    )
-    output = [{"type": "message", "id": "1", "role": "assistant", "content": [part | {"annotations": []}]}]
-    cut = {"status": "incomplete", "incomplete_details": {"reason": stop}} if stop.startswith("max") else {}
-    return 200, {"id": "1", "object": "response", "model": "m", "output": output, "status": "completed"} | cut
-
-
-class Provider(NamedTuple):
-    reply: object
-    stops: tuple
-    """How it says that a reply is whole, cut and refused."""
-    key: str = "OPENAI_API_KEY"
-
-
-PROVIDERS = {
-    "openai:m": Provider(completion, ("stop", "length", "content_filter")),
-    "responses": Provider(responses, ("completed", "max_output_tokens", "refusal")),
-    "anthropic:m": Provider(anthropic, ("end_turn", "max_tokens", "refusal"), "ANTHROPIC_API_KEY"),
-    "google_genai:m": Provider(google, ("STOP", "MAX_TOKENS", "SAFETY"), "GOOGLE_API_KEY"),
-    "ollama:m": Provider(ollama, ("stop", "length"), "the key"),
-}
+from onlyif.engines.chat.clients import NamedModel, Settings
 
 
 @pytest.fixture(autouse=True)
-def _every_provider_is_on_loopback(server, monkeypatch):
-    for name in [
-        each for each in os.environ if each.startswith(("ANTHROPIC", "GEMINI", "GOOGLE", "LANGSMITH"))
-    ]:
-        monkeypatch.delenv(name)
-    for name in ("ANTHROPIC_BASE_URL", "OLLAMA_HOST", "GOOGLE_GEMINI_BASE_URL"):
-        monkeypatch.setenv(name, server.root)
-    for name in ("ANTHROPIC_API_KEY", "GOOGLE_API_KEY"):
-        monkeypatch.setenv(name, server.key)
+def _a_rule_is_the_reply(server, providers_on_loopback):
     server.respond = lambda request: completion(RULE)
-
-
-def model_for(name):
-    return ChatOpenAI(model="m", use_responses_api=True) if name == "responses" else name
 
 
 @pytest.mark.parametrize("name", PROVIDERS)
@@ -143,28 +84,6 @@ def test_the_schema_is_sent_in_strict_form(server):
         assert (shape["additionalProperties"], shape["required"]) == (False, list(shape["properties"]))
 
 
-LONG = PERMIT + "\n\n" + "Fees vary by zone. " * 700
-
-
-def test_ollama_is_given_a_window_that_holds_the_prompt(server):
-    server.respond = lambda request: ollama(RULE, "stop", 4800)
-    assert ask("ollama:m", LONG).status == "conditional"
-    assert (server.requests[0]["options"]["num_ctx"], "properties" in server.requests[0]["format"]) == (
-        16384,
-        True,
-    )
-
-
-@pytest.mark.parametrize("read", [4096, 4095, 2050, 600])
-@pytest.mark.parametrize("name", ["ollama:m", "openai:m"])
-def test_a_prompt_that_ollama_cut_is_never_answered(server, name, read):
-    usage = {"prompt_tokens": read, "completion_tokens": 3, "total_tokens": read + 3}
-    compatible = 200, completion(RULE)[1] | {"system_fingerprint": "fp_ollama", "usage": usage}
-    server.respond = lambda request: ollama(RULE, "stop", read) if name == "ollama:m" else compatible
-    with pytest.raises(onlyif.ModelError, match="cut the rest"):
-        ask(name, LONG)
-
-
 @pytest.mark.parametrize(
     "wrap",
     [
@@ -205,3 +124,111 @@ def test_each_model_that_a_config_chooses_writes_its_own_rule(server, make):
 def test_a_chain_that_gives_no_message_is_refused():
     with pytest.raises(onlyif.InputError, match="no parser"):
         ask(Scripted(replies={"identify": PERMIT_RULE}) | (lambda message: message.text))
+
+
+@pytest.mark.parametrize("name", ["openai:m", "anthropic:m", "google_genai:m", "ollama:m"])
+def test_a_busy_server_is_asked_twice_more(server, name):
+    reply, (whole, *_), _ = PROVIDERS[name]
+    busy = failure(503, "server busy, please try again")
+    server.respond = lambda request: busy
+    with pytest.raises(onlyif.ModelError, match=r"busy.*fewer calls at once"):
+        ask(name)
+    assert len(server.requests) == 3
+    server.respond = lambda request: busy if len(server.requests) < 6 else reply(RULE, whole)
+    assert ask(name).status == "conditional"
+
+
+def test_a_wait_that_would_outlast_the_timeout_is_not_begun(server, monkeypatch):
+    monkeypatch.setenv("ONLYIF_TIMEOUT", "20")
+    server.respond = lambda request: (*failure(429, "slow down"), {"Retry-After": "30"})
+    with pytest.raises(onlyif.ModelError, match="rate limit"):
+        ask("openai:m")
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("name", ["openai:m", "anthropic:m", "google_genai:m", "ollama:m", "wrapped"])
+def test_a_call_that_was_given_up_sends_nothing_more(server, monkeypatch, name):
+    monkeypatch.setenv("ONLYIF_TIMEOUT", "0.1")
+    given_up, before = threading.Event(), set(threading.enumerate())
+    server.respond = lambda request: given_up.wait() and failure(503, "busy")
+    own = ChatOpenAI(model="m", max_retries=0)
+    wrapped = own.with_retry(wait_exponential_jitter=False).with_fallbacks([own])
+    with pytest.raises(onlyif.ModelError, match="in time"):
+        ask(wrapped if name == "wrapped" else name)
+    given_up.set()
+    for thread in set(threading.enumerate()) - before:
+        if thread.name == "onlyif-call":
+            thread.join()
+    assert server.requests[1:] == []
+
+
+@pytest.mark.parametrize("name", ["openai:m", "anthropic:m", "google_genai:m", "ollama:m"])
+def test_a_book_gets_longer_than_a_question(server, monkeypatch, name):
+    reply, (whole, cut, *_), _ = PROVIDERS[name]
+    monkeypatch.setattr("onlyif.engines.chat.connection.DEFAULT_TIMEOUT", 0.05)
+    server.respond = lambda request: time.sleep(0.1) or reply("format: 3", whole)
+    with pytest.raises(onlyif.ModelError, match="in time"):
+        ask(name)
+    assert write_a_book(name) == "format: 3"
+    assert any(not each.get("response_format") and not each.get("format") for each in server.requests)
+    server.respond = lambda request: reply("format: 3", cut)
+    with pytest.raises(onlyif.ModelError, match="token limit"):
+        write_a_book(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "client_timeout"),
+    [
+        ("openai:m", lambda model: model.root_client.timeout),
+        ("anthropic:m", lambda model: model.default_request_timeout),
+        ("google_genai:m", lambda model: model.timeout),
+        ("ollama:m", lambda model: model.client_kwargs["timeout"]),
+    ],
+)
+def test_each_client_waits_as_long_as_we_do(name, client_timeout):
+    assert client_timeout(NamedModel(name).client(Settings(seconds=1800, window=16384))) == 1800
+
+
+def test_an_anthropic_model_gets_the_highest_cap_that_it_takes_and_is_not_asked_again(server):
+    def respond(request):
+        if request["max_tokens"] > 32000:
+            return failure(400, f"max_tokens: {request['max_tokens']} > 32000, which is the maximum allowed")
+        return anthropic(RULE, "end_turn")
+
+    server.respond = respond
+    assert [ask("anthropic:m", f"{PERMIT}\n\n{n}").status for n in range(2)] == ["conditional"] * 2
+    assert [each["max_tokens"] for each in server.requests] == [64000, 32000, 32000]
+
+
+@pytest.mark.parametrize(
+    ("model", "temperature"),
+    [("gemini-3-pro-preview", None), ("gemini-flash-latest", None), ("gemini-2.5-flash-lite", 0)],
+)
+def test_gemini_3_keeps_its_own_temperature(server, model, temperature):
+    server.respond = lambda request: google(RULE, "STOP") if "contents" in request else completion(RULE)
+    ask(f"google_genai:{model}")
+    ask(f"openai:google/{model}")
+    direct, by_a_gateway = server.requests
+    assert direct["generationConfig"].get("temperature") == by_a_gateway.get("temperature") == temperature
+
+
+@pytest.mark.parametrize(
+    ("words", "requests"),
+    [("See our site for more information", 1), ("This model is restricted", 1), ("Bad date format", 3)],
+)
+def test_an_error_about_something_else_leaves_structured_output_on(server, words, requests):
+    server.respond = lambda request: failure(400, words)
+    with pytest.raises(onlyif.ModelError, match=words):
+        ask("openai:m")
+    assert len(server.requests) == requests
+    server.respond = lambda request: completion(RULE)
+    ask("openai:m")
+    assert server.requests[-1]["response_format"]["type"] == "json_schema"
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+def test_a_403_gives_the_servers_reason_and_does_not_blame_the_key(server, name):
+    server.respond = lambda request: failure(403, "Country not supported")
+    with pytest.raises(onlyif.ModelError, match=r"forbade.*Country not supported") as raised:
+        ask(model_for(name))
+    assert "key" not in str(raised.value).lower()
