@@ -105,6 +105,7 @@ class LoadedRule(NamedTuple):
     """For a graph's `rule`."""
     as_written: dict[str, Any]
     lines: Lines
+    text: str
 
 
 def load_rule(path: RuleFile) -> LoadedRule:
@@ -118,7 +119,7 @@ def load_rule(path: RuleFile) -> LoadedRule:
         book = book_from(data, lines)
         content = book.model_copy(update={"examples": []}).as_json()
         book_in(content, known=book)
-        return LoadedRule(book, content, data, lines)
+        return LoadedRule(book, content, data, lines, text)
 
     return _rules.get((os.fspath(path), text), loaded)
 
