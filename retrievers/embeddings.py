@@ -8,7 +8,8 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 
-from onlyif.engines.model_files import damaged, fetch, load_once, onnx_session, prepared
+from onlyif.engines.model_faults import loading, running
+from onlyif.engines.model_files import copy_tokenizer, fetch, load_once, onnx_session, prepared
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 WINDOW = 254  # the 256 tokens it was trained on, less the two markers
@@ -17,7 +18,7 @@ Vector = NDArray[np.float32]
 
 
 def _copy(model: str, folder: Path) -> None:
-    shutil.copyfile(fetch(model, "tokenizer.json"), folder / "tokenizer.json")
+    copy_tokenizer(model, folder)
     shutil.copyfile(fetch(model, "onnx/model_quantized.onnx"), folder / "model.onnx")
 
 
@@ -26,11 +27,9 @@ class _MiniLM:
         from tokenizers import Tokenizer
 
         folder = prepared(MODEL, _copy)
-        try:
+        with loading(folder):
             self._session = onnx_session(folder / "model.onnx")
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        except Exception as error:
-            raise damaged(folder) from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
 
@@ -45,7 +44,8 @@ class _MiniLM:
         for start in range(0, len(body) or 1, WINDOW):
             ids = np.array([[first, *body[start : start + WINDOW], last]], dtype=np.int64)
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-            total += self._session.run(None, inputs)[0][0].sum(axis=0)
+            with running():
+                total += self._session.run(None, inputs)[0][0].sum(axis=0)
         unit: Vector = total / np.linalg.norm(total)
         return unit
 

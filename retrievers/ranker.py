@@ -1,14 +1,13 @@
 """A cross-encoder that scores how well a passage answers a query, on CTranslate2."""
 
-import json
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from onlyif.engines.model_files import cpu_count, damaged, fetch, load_once, prepared
+from onlyif.engines.model_faults import loading, running
+from onlyif.engines.model_files import copy_tokenizer, cpu_count, fetch, fetch_json, load_once, prepared
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 WINDOW = 512
@@ -20,8 +19,8 @@ def _convert(model: str, folder: Path) -> None:
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
-    config = json.loads(fetch(model, "config.json").read_text(encoding="utf-8"))
-    shutil.copyfile(fetch(model, "tokenizer.json"), folder / "tokenizer.json")
+    config = fetch_json(model, "config.json")
+    copy_tokenizer(model, folder)
     weights = load_file(fetch(model, "model.safetensors"))
 
     def linear(target: Any, *names: str) -> None:
@@ -74,12 +73,10 @@ class _CrossEncoder:
         from tokenizers import Tokenizer
 
         folder = prepared(MODEL, _convert)
-        try:
+        with loading(folder):
             self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=cpu_count())
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._head = np.load(folder / "head.npy", allow_pickle=False)
-        except Exception as error:
-            raise damaged(folder) from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(WINDOW)
 
@@ -89,10 +86,11 @@ class _CrossEncoder:
         scores = np.zeros(len(pairs))
         for start in range(0, len(pairs), BATCH):
             batch = by_length[start : start + BATCH]
-            output = self._encoder.forward_batch(
-                [pairs[index].ids for index in batch],
-                token_type_ids=[pairs[index].type_ids for index in batch],
-            )
+            with running():
+                output = self._encoder.forward_batch(
+                    [pairs[index].ids for index in batch],
+                    token_type_ids=[pairs[index].type_ids for index in batch],
+                )
             scores[batch] = np.asarray(output.pooler_output) @ self._head[:-1] + self._head[-1]
         return [float(score) for score in scores]
 

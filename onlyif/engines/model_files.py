@@ -1,13 +1,16 @@
 """Fetches model files, and keeps what is built from them in the user's cache."""
 
+import errno
 import hashlib
 import json
 import os
 import re
+import shutil
 import sys
 import threading
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -16,6 +19,8 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from onlyif import consent
+from onlyif.engines import hub
+from onlyif.engines.model_faults import OUT_OF_MEMORY, reading
 from onlyif.errors import ModelError, NoSuchModel, OnlyIfError
 from onlyif.safe_write import replacing
 
@@ -55,50 +60,49 @@ def fetch(model: str, filename: str) -> Path:
 
     pin = _pins().get(model)
     if pin is None:
-        return _download(model, filename, None)
+        return hub.download(model, filename, None)
     if filename not in pin["sha256"]:
         raise NoSuchModel(f"{model} has no {filename}.")
+    revision = pin["revision"]
     try:
-        path = _download(model, filename, pin["revision"])
+        path = hub.download(model, filename, revision)
     except OnlyIfError:
-        path = _download(model, filename, None)  # a mirror may serve only the main branch
-    with path.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != pin["sha256"][filename]:
-            raise ModelError(
-                f"{path} is not the file of {model} that onlyif was tested with. Delete it and run "
-                f"this again. "
-                f"If you use a mirror, it must serve revision {pin['revision']}."
-            )
+        revision = None  # a mirror may serve only the main branch
+        path = hub.download(model, filename, revision)
+    if _sha256(path) == pin["sha256"][filename]:
+        return path
+    print(f"{filename} of {model} is not as it should be. Downloading it again...", file=sys.stderr)
+    with suppress(OnlyIfError):
+        path = hub.download(model, filename, revision, afresh=True)
+    if _sha256(path) != pin["sha256"][filename]:
+        raise ModelError(
+            f"{path.resolve()} is not the file of {model} that onlyif was tested with. Delete it and run "
+            f"this again. If you use a mirror, it must serve revision {pin['revision']}."
+        )
     return path
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fetch_json(model: str, filename: str) -> Any:
+    with reading(path := fetch(model, filename)):
+        return json.loads(path.read_bytes())
+
+
+def copy_tokenizer(model: str, folder: Path) -> None:
+    from tokenizers import Tokenizer
+
+    with reading(path := fetch(model, "tokenizer.json")):
+        Tokenizer.from_file(str(path))  # or its damage would be blamed on each copy made from it
+    shutil.copyfile(path, folder / "tokenizer.json")
 
 
 @cache
 def _pins() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("pinned_models.toml").read_text(encoding="utf-8"))
-
-
-def _download(model: str, filename: str, revision: str | None) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
-
-    try:
-        if isinstance(cached := try_to_load_from_cache(model, filename, revision=revision), str):
-            return Path(cached)
-        return Path(hf_hub_download(model, filename, revision=revision))
-    except (
-        errors.HFValidationError,
-        errors.RepositoryNotFoundError,
-        errors.RemoteEntryNotFoundError,
-    ) as error:
-        raise NoSuchModel(
-            f"Unknown model {model!r}: it is neither a folder nor a Hugging Face model with {filename}. "
-            "Check the name, for example local:google/flan-t5-large."
-        ) from error
-    except Exception as error:  # the hub's client lets its transport's errors through
-        raise ModelError(
-            f"Could not download {filename} of {model} ({type(error).__name__}). Check the model's name, "
-            "the connection to huggingface.co and the free disk space, then run it again."
-        ) from error
 
 
 def weight_files(model: str) -> list[Path]:
@@ -107,10 +111,12 @@ def weight_files(model: str) -> list[Path]:
         return [fetch(model, "model.safetensors")]
     except OnlyIfError as whole:  # a mirror may not tell a missing file from a failed download
         try:
-            index = json.loads(fetch(model, "model.safetensors.index.json").read_text(encoding="utf-8"))
+            index = fetch(model, "model.safetensors.index.json")
         except OnlyIfError:
             raise whole from None
-    return [fetch(model, name) for name in sorted(set(index["weight_map"].values()))]
+    with reading(index):
+        names = set(json.loads(index.read_bytes())["weight_map"].values())
+    return [fetch(model, name) for name in sorted(names)]
 
 
 def identity(model: str) -> str:
@@ -142,7 +148,9 @@ def prepared(model: str, build: Callable[[str, Path], None], size: str = "", *, 
                 with replacing(folder, is_locked=True) as draft:
                     draft.mkdir()
                     build(model, draft)
-    except OSError as error:
+    except (OSError, MemoryError) as error:
+        if isinstance(error, MemoryError) or error.errno == errno.ENOMEM:
+            raise ModelError(OUT_OF_MEMORY) from error
         raise ModelError(
             f"Could not save {model} in {folder.parent}: {error.strerror or error}. "
             "Free some space, or set ONLYIF_CACHE to a folder you can write to."
@@ -151,21 +159,10 @@ def prepared(model: str, build: Callable[[str, Path], None], size: str = "", *, 
 
 
 def _is_downloaded(model: str) -> bool:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
-    from huggingface_hub import try_to_load_from_cache
-
     pin = _pins()[model]
     return all(
-        any(
-            isinstance(try_to_load_from_cache(model, name, revision=at), str)
-            for at in (pin["revision"], None)
-        )
-        for name in pin["sha256"]
+        hub.cached(model, name, pin["revision"]) or hub.cached(model, name, None) for name in pin["sha256"]
     )
-
-
-def damaged(folder: Path) -> ModelError:
-    return ModelError(f"The cached model in {folder} is damaged. Delete that folder and run it again.")
 
 
 def onnx_session(path: Path) -> Any:
@@ -177,4 +174,5 @@ def onnx_session(path: Path) -> Any:
     options.intra_op_num_threads = cpu_count()
     # Threads left spinning after a run would take the cores that another model needs next.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    # A fallback has nowhere to go, and prints to standard output.
+    return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"], enable_fallback=False)

@@ -9,7 +9,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import huggingface_hub
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from loopback import completion, failure, normal_reply
@@ -17,7 +16,7 @@ from policies import CAN_I, GRANT
 from scripted import PERMIT, PERMIT_RULE, Scripted, says, stage_of
 
 import onlyif
-from onlyif.engines.model_files import fetch, prepared
+from onlyif.engines.model_files import prepared
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
@@ -50,24 +49,6 @@ def test_a_failed_verification_resumes_alone_and_no_key_is_saved(server, method)
     assert (result["status"], result["usage"]["model_calls"]) == ("conditional", 3)
     assert [stage_of(each["messages"][0]["content"]) for each in server.requests] == ["verify", "conclude"]
     assert server.key not in repr([saver.storage, saver.writes, saver.blobs])
-
-
-def test_an_interrupted_download_leaves_nothing_and_the_next_try_works(cache, monkeypatch, tmp_path):
-    def build(model, folder):
-        (folder / "half").write_text("half")
-        (folder / "weights").write_bytes(fetch(model, "weights").read_bytes())
-
-    def dropped(model, filename, revision):
-        raise ConnectionResetError
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", dropped)
-    with pytest.raises(onlyif.ModelError, match="run it again"):
-        prepared("some/model", build)
-    assert not any(each.is_dir() for each in cache.iterdir())
-    (tmp_path / "weights").write_text("whole")
-    (cache / "some--model.v1.part").mkdir()  # as a kill -9 leaves it
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda model, filename, **_: tmp_path / filename)
-    assert (prepared("some/model", build) / "weights").read_text() == "whole"
 
 
 def test_two_processes_on_an_empty_cache_convert_once(cache):

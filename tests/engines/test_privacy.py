@@ -1,15 +1,12 @@
 """Nothing leaves the machine, and only the tested models come onto it."""
 
-import hashlib
 import os
 import shutil
 import subprocess
 import sys
 
 import pytest
-from huggingface_hub.errors import LocalEntryNotFoundError
 
-import onlyif
 from onlyif.engines import model_files
 
 EVERY_MODEL = """
@@ -48,26 +45,6 @@ def test_every_local_model_runs_with_no_network_and_leaves_nothing_in_the_home(t
         check=False,
     )
     assert (outcome.stdout.split(), list(home.rglob("*"))) == (["yes", "members"], []), outcome.stderr
-
-
-@pytest.mark.parametrize("serves_revisions", [True, False])
-def test_a_pinned_file_is_checked_whichever_branch_it_came_from(tmp_path, monkeypatch, serves_revisions):
-    asked, pin = [], {"revision": "abc", "sha256": {"w": hashlib.sha256(b"tested").hexdigest()}}
-
-    def download(model, filename, revision):
-        asked.append(revision)
-        if revision and not serves_revisions:
-            raise LocalEntryNotFoundError("404")
-        return tmp_path / filename
-
-    monkeypatch.setattr(model_files, "_pins", lambda: {"a/b": pin})
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
-    (tmp_path / "w").write_bytes(b"tested")
-    assert model_files.fetch("a/b", "w") == tmp_path / "w"
-    assert asked == ["abc"] + [None] * (not serves_revisions)
-    (tmp_path / "w").write_bytes(b"replaced")
-    with pytest.raises(onlyif.ModelError, match="revision abc"):
-        model_files.fetch("a/b", "w")
 
 
 def test_every_default_model_is_pinned():

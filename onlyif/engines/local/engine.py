@@ -1,6 +1,5 @@
 """The engine that needs no key: which model does what, for each size."""
 
-import json
 import re
 from functools import cached_property
 
@@ -9,7 +8,7 @@ from onlyif.engines.local.judge import LocalJudge
 from onlyif.engines.local.models.defaults import EVIDENCE_MODEL, WRITER
 from onlyif.engines.local.rule_writer import LocalRuleWriter
 from onlyif.engines.local.second_reading import LocalSecondReader
-from onlyif.engines.model_files import fetch
+from onlyif.engines.model_files import fetch_json
 from onlyif.engines.protocol import Engine
 from onlyif.retrievers.lexical import STOP_WORDS
 
@@ -24,7 +23,7 @@ class Named:
     def _is_t5(self) -> bool:
         if self._name in ("small", WRITER):
             return False
-        return bool(json.loads(fetch(self._name, "config.json").read_bytes()).get("model_type") == "t5")
+        return bool(fetch_json(self._name, "config.json").get("model_type") == "t5")
 
     def t5(self) -> str:
         return self._name if self._is_t5 else EVIDENCE_MODEL

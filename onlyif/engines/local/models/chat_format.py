@@ -1,6 +1,5 @@
 """A model's tokenizer, and the words that its chat template puts around a request."""
 
-import json
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,14 +8,14 @@ from pathlib import Path
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 
-from onlyif.engines.model_files import fetch
+from onlyif.engines.model_files import fetch, fetch_json
 from onlyif.errors import NoSuchModel
 
 _REQUEST = "\ue000"
 
 
 def chat_settings(model: str) -> dict[str, str]:
-    config = json.loads(fetch(model, "tokenizer_config.json").read_text(encoding="utf-8"))
+    config = fetch_json(model, "tokenizer_config.json")
     template = config.get("chat_template") or fetch(model, "chat_template.jinja").read_text(encoding="utf-8")
     if not isinstance(template, str) or not isinstance(config.get("eos_token"), str):
         raise NoSuchModel(f"{model} has no single chat template and end token. Name an instruct model.")

@@ -11,7 +11,8 @@ from tokenizers import Tokenizer
 
 from onlyif.documents.sentences import Span
 from onlyif.engines.local.models.defaults import JUDGE, JUDGE_ADAPTER
-from onlyif.engines.local.models.session import Array, Session, failures_named
+from onlyif.engines.local.models.session import Array, Session
+from onlyif.engines.model_faults import loading, running
 from onlyif.engines.model_files import load_once, prepared
 from onlyif.engines.tracing import traced
 from onlyif.usage import record_call
@@ -45,10 +46,10 @@ class Deberta:
     def __init__(self) -> None:
         folder = prepared(JUDGE, _convert, "0.9 GB")
         self._session = Session(folder, JUDGE_ADAPTER)
-        self._pooler = {
-            name: each.astype(np.float32) for name, each in load_file(folder / "pooler.safetensors").items()
-        }
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with loading(folder):
+            pooler = load_file(folder / "pooler.safetensors")
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._pooler = {name: each.astype(np.float32) for name, each in pooler.items()}
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(WINDOW)
         self._tokenizer.encode_special_tokens = True
@@ -68,7 +69,7 @@ class Deberta:
             "used": np.arange(rows.min(), rows.max() + 1),
             "apart": rows[None] - rows.min(),
         }
-        with self._lock, failures_named():
+        with self._lock, running():
             hidden = self._session.runtime.run(
                 None, inputs | (self._blank if literally else self._session.adapter)
             )[0]

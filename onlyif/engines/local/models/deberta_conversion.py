@@ -1,7 +1,5 @@
 """Converts a DeBERTa-v3 encoder."""
 
-import json
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +7,12 @@ from safetensors.numpy import save_file
 from tqdm import tqdm
 
 from onlyif.engines.local.models.onnx_graph import Checkpoint, Graph
-from onlyif.engines.model_files import fetch
+from onlyif.engines.model_files import copy_tokenizer, fetch_json
 
 
 def convert(model: str, folder: Path) -> None:
-    config = json.loads(fetch(model, "config.json").read_text(encoding="utf-8"))
-    shutil.copyfile(fetch(model, "tokenizer.json"), folder / "tokenizer.json")
+    config = fetch_json(model, "config.json")
+    copy_tokenizer(model, folder)
     weights, graph = Checkpoint(model), Graph(folder)
     np.save(
         folder / "embeddings.npy", weights("deberta.embeddings.word_embeddings.weight").astype(np.float16)

@@ -12,7 +12,8 @@ import numpy as np
 
 from onlyif.engines.local.models.chat_format import ChatFormat
 from onlyif.engines.local.models.defaults import WRITER, WRITER_ADAPTER
-from onlyif.engines.local.models.session import Array, Session, failures_named
+from onlyif.engines.local.models.session import Array, Session
+from onlyif.engines.model_faults import loading, running
 from onlyif.engines.model_files import load_once, prepared
 from onlyif.engines.tracing import traced
 from onlyif.errors import InputError
@@ -52,8 +53,10 @@ class Decoder:
     def __init__(self, model: str) -> None:
         folder = prepared(model, _convert, "6.2 GB" if model == WRITER else "", asks=model == WRITER)
         self._session = Session(folder, WRITER_ADAPTER if model == WRITER else None)
-        settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
-        self._chat, self._window = ChatFormat(folder / "tokenizer.json", settings["chat"]), settings["window"]
+        with loading(folder):
+            settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
+            self._chat = ChatFormat(folder / "tokenizer.json", settings["chat"])
+            self._window = settings["window"]
         self._lock = threading.Lock()
         self._read: list[tuple[int, bool]] = []
         """The tokens whose state is kept, and whether the adapter acted on each."""
@@ -64,7 +67,8 @@ class Decoder:
             if each.name.startswith("past"):  # read and written in place; pages never touched take no memory
                 shape = (1, each.shape[1], self._window, each.shape[3])
                 # NumPy's own arrays would ask for huge pages, and take half a gigabyte at once.
-                room = np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape)), np.float32).reshape(shape)
+                with running():
+                    room = np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape)), np.float32).reshape(shape)
                 place = ("cpu", 0, np.float32, room.shape, room.ctypes.data)
                 self._binding.bind_input(each.name, *place)
                 self._binding.bind_output(each.name.replace("past", "present"), *place)
@@ -148,7 +152,7 @@ class Decoder:
                 "total": np.array([total], np.int32),
                 "wanted": np.arange(len(chunk) - count, len(chunk)),
             }
-            with failures_named():
+            with running():
                 for name, value in inputs.items():
                     self._binding.bind_cpu_input(name, value)
                 self._binding.bind_output("logits")

@@ -1,7 +1,6 @@
 """Converts an instruct model of the Llama family."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from tqdm import tqdm
 
 from onlyif.engines.local.models.chat_format import chat_settings
 from onlyif.engines.local.models.onnx_graph import Checkpoint, Graph
-from onlyif.engines.model_files import fetch
+from onlyif.engines.model_files import copy_tokenizer, fetch_json
 from onlyif.errors import NoSuchModel
 
 KINDS = ("smollm3", "llama", "granite")
@@ -18,7 +17,7 @@ MAX_WINDOW = 8192
 
 
 def convert(model: str, folder: Path) -> None:
-    config = json.loads(fetch(model, "config.json").read_text(encoding="utf-8"))
+    config = fetch_json(model, "config.json")
     if config.get("model_type") not in KINDS or any(
         map(config.get, ("rope_scaling", "attention_bias", "mlp_bias"))
     ):
@@ -29,7 +28,7 @@ def convert(model: str, folder: Path) -> None:
     window = min(config["max_position_embeddings"], MAX_WINDOW)
     settings = {"chat": chat_settings(model), "window": window}
     (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
-    shutil.copyfile(fetch(model, "tokenizer.json"), folder / "tokenizer.json")
+    copy_tokenizer(model, folder)
     weights = Checkpoint(model)
     np.save(folder / "embeddings.npy", weights("model.embed_tokens.weight").astype(np.float16))
     _build(Graph(folder), config, weights, window)

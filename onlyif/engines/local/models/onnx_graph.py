@@ -9,10 +9,10 @@ import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 
+from onlyif.engines.model_faults import reading
 from onlyif.engines.model_files import weight_files
-from onlyif.errors import ModelError
 
 Array = NDArray[Any]
 
@@ -42,11 +42,8 @@ class Checkpoint:
 
     @contextmanager
     def _opened(self, path: Path) -> Iterator[Any]:
-        try:
-            with safe_open(path, framework="numpy") as tensors:
-                yield tensors
-        except SafetensorError as error:
-            raise ModelError(f"Could not read {path} ({error}). Delete it and run this again.") from error
+        with reading(path), safe_open(path, framework="numpy") as tensors:
+            yield tensors
 
 
 class Graph:

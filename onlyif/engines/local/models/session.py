@@ -1,7 +1,6 @@
 """A converted model on ONNX Runtime, with its adapter."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from onlyif.engines.model_files import damaged, onnx_session
-from onlyif.errors import ModelError
+from onlyif.engines.model_faults import loading
+from onlyif.engines.model_files import onnx_session
 
 Array = NDArray[Any]
 
 
 class Session:
     def __init__(self, folder: Path, adapter: Path | None) -> None:
-        try:
+        with loading(folder):
             self.runtime = onnx_session(folder / "model.onnx")
             self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r", allow_pickle=False)
-        except Exception as error:
-            raise damaged(folder) from error
         self.trained = {
             name: each.astype(np.float32) for name, each in (load_file(adapter) if adapter else {}).items()
         }
@@ -33,11 +30,3 @@ class Session:
 
     def embed(self, tokens: Sequence[int]) -> Array:
         return np.asarray(self._embeddings[list(tokens)], np.float32)
-
-
-@contextmanager
-def failures_named() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # ONNX Runtime's errors share no base of their own
-        raise ModelError(f"The local model failed ({error}). Free some memory and try again.") from error

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from onlyif.engines.local.models.batcher import Batcher
-from onlyif.engines.model_files import cpu_count, damaged, load_once, prepared
+from onlyif.engines.model_faults import loading, running
+from onlyif.engines.model_files import cpu_count, load_once, prepared
 from onlyif.engines.tracing import traced
-from onlyif.errors import ModelError
 from onlyif.usage import record_call
 
 BATCH_TOKENS = 1024
@@ -46,11 +46,9 @@ class T5:
         from tokenizers import Tokenizer
 
         folder = prepared(model, _convert)
-        try:
+        with loading(folder):
             self._model = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=cpu_count())
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        except Exception as error:
-            raise damaged(folder) from error
         self._tokenizer.no_truncation()
         self._first_logits = Batcher(self._run_first_step)
         self._writers: dict[int, Batcher[list[str], Any]] = {}
@@ -84,7 +82,8 @@ class T5:
         source, targets = self._tokens(prompt), [self._tokens(reply)[:-1] for reply in replies]
         for target in targets:
             record_call(len(source), len(target))
-        results = self._model.score_batch([source] * len(targets), targets, max_input_length=0)
+        with running():
+            results = self._model.score_batch([source] * len(targets), targets, max_input_length=0)
         return [float(np.mean(result.log_probs)) for result in results]
 
     def _writer(self, max_tokens: int) -> Batcher[list[str], Any]:
@@ -100,7 +99,7 @@ class T5:
         return [np.array(result.logits[0][0]).ravel() for result in results]
 
     def _translate(self, sources: list[list[str]], **options: Any) -> list[Any]:
-        try:
+        with running():
             results: list[Any] = self._model.translate_batch(
                 sources,
                 beam_size=1,
@@ -109,8 +108,6 @@ class T5:
                 max_batch_size=BATCH_TOKENS,
                 **options,
             )
-        except (RuntimeError, MemoryError) as error:
-            raise ModelError(f"The local model failed ({error}). Free some memory and try again.") from error
         return results
 
 

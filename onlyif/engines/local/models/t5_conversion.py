@@ -1,30 +1,29 @@
 """Converts a Flan-T5 checkpoint to int8 CTranslate2 with NumPy, so that PyTorch is never needed."""
 
-import json
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from ctranslate2.specs import common_spec, transformer_spec
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from tokenizers import Tokenizer
 from tqdm import tqdm
 
-from onlyif.engines.model_files import fetch
-from onlyif.errors import InputError, ModelError
+from onlyif.engines.model_faults import reading
+from onlyif.engines.model_files import copy_tokenizer, fetch, fetch_json
+from onlyif.errors import InputError
 
 Weights = Callable[[str], Any]
 
 
 def convert_flan_t5(model: str, folder: Path) -> None:
-    config = json.loads(fetch(model, "config.json").read_text(encoding="utf-8"))
+    config = fetch_json(model, "config.json")
     if config.get("model_type") != "t5" or config.get("feed_forward_proj") != "gated-gelu":
         raise InputError(
             f"{model} is a T5 but not a Flan-T5 model. Name one such as local:google/flan-t5-large."
         )
-    shutil.copyfile(fetch(model, "tokenizer.json"), folder / "tokenizer.json")
+    copy_tokenizer(model, folder)
     spec = transformer_spec.TransformerSpec.from_config(
         (config["num_layers"], config["num_decoder_layers"]),
         config["num_heads"],
@@ -35,17 +34,13 @@ def convert_flan_t5(model: str, folder: Path) -> None:
         rms_norm=True,
     )
     checkpoint = fetch(model, "model.safetensors")
-    try:
-        with safe_open(checkpoint, framework="numpy") as tensors:
-            distance = np.int32(config.get("relative_attention_max_distance", 128))
-            for side in ("encoder", "decoder"):
-                _fill_stack(getattr(spec, side), side, tensors.get_tensor, distance)
-            spec.decoder.projection.weight = tensors.get_tensor("lm_head.weight")
-    except (SafetensorError, TypeError) as error:
-        raise ModelError(
-            f"Could not read {checkpoint} ({error}). It must hold float32 or float16 weights; "
-            "if it is damaged, delete it and run this again."
-        ) from error
+    with reading(checkpoint), safe_open(checkpoint, framework="numpy") as tensors:
+        if tensors.get_slice("lm_head.weight").get_dtype() not in ("F32", "F16"):
+            raise InputError(f"{model} must hold float32 or float16 weights. Name a Flan-T5 that does.")
+        distance = np.int32(config.get("relative_attention_max_distance", 128))
+        for side in ("encoder", "decoder"):
+            _fill_stack(getattr(spec, side), side, tensors.get_tensor, distance)
+        spec.decoder.projection.weight = tensors.get_tensor("lm_head.weight")
 
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokens = [tokenizer.id_to_token(index) or f"<unused_{index}>" for index in range(config["vocab_size"])]
