@@ -63,12 +63,11 @@ def _fetch_blob(model: str, filename: str, revision: str | None) -> Path | None:
         return None
     if not (about.size and about.etag and about.etag.isalnum()):  # the tag becomes a file's name
         return None
-    blob = Path(
-        constants.HF_HUB_CACHE, repo_folder_name(repo_id=model, repo_type="model"), "blobs", about.etag
-    )
+    cache, name = Path(constants.HF_HUB_CACHE), repo_folder_name(repo_id=model, repo_type="model")
+    blob = cache / name / "blobs" / about.etag
     blob.parent.mkdir(parents=True, exist_ok=True)
     part = blob.with_suffix(".part")
-    with FileLock(blob.with_suffix(".lock")):
+    with FileLock(cache / ".locks" / name / f"{about.etag}.lock"):
         if not blob.exists():
             if part.exists() and part.stat().st_size > about.size:
                 part.unlink()
