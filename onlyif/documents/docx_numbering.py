@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from onlyif.documents.markers import counter
+from onlyif.documents.symbols import CROSSES, TICK, TICKS, from_font
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -11,6 +12,16 @@ W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 def value(element: Any, path: str, attribute: str = "val") -> str | None:
     found = element.find("/".join(W + tag for tag in path.split("/")))
     return None if found is None else str(found.get(W + attribute, ""))
+
+
+def bullet_sign(level: Any) -> str:
+    """The tick or cross that a list has for its bullet, if it has one."""
+    if value(level, "numFmt") != "bullet":
+        return ""
+    sign = from_font(value(level, "lvlText") or "", value(level, "rPr/rFonts", "ascii"))
+    if sign in TICKS:
+        return TICK
+    return sign if sign in CROSSES else ""
 
 
 class Numbering:

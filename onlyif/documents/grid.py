@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from onlyif.documents.blocks import Block, Piece, words_of
 
 MAX_COLUMNS = 200
+_VALUE = re.compile(r"[£$€]?[0-9][0-9,.]*(?:[%pkm]| [a-z]+)?|[✓✔✗✘☑☒☐]")
 
 
 @dataclass(eq=False)
@@ -15,25 +17,65 @@ class Cell:
     rows: int = 1
     columns: int = 1
     is_header: bool = False
+    doubt: str | None = None
+    """Why it may have been misread, which then holds for its row."""
+    inner: list[Block] = field(default_factory=list)
+    """The rows of a table inside it."""
 
     @property
     def words(self) -> str:
         return words_of([piece for piece in self.pieces if piece.mark is None])
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.words or self.inner)
 
 
 def loose_cell(words: str) -> Cell:
     return Cell([Piece(0, 0, words)])
 
 
+def as_one_cell(blocks: Sequence[Block]) -> Cell:
+    """Paragraphs and lists run on, each item behind its number or bullet. A table stays a table."""
+    rows = [number for number, block in enumerate(blocks) if block.kind == "row"]
+    start, end = (rows[0], rows[-1] + 1) if rows else (0, 0)
+    cell, after_item = Cell([], inner=list(blocks[start:end])), False
+    for block in (*blocks[:start], *blocks[end:]):
+        if not any(piece.words.strip() or piece.mark for piece in block.cells[0]):
+            continue
+        gap = " "
+        if after_item and cell.words[-1:] not in ".,;:":
+            cell.pieces, gap = _trimmed(cell.pieces), "; "
+        if block.kind == "item":
+            gap += f"{block.label or ('•' if block.depth <= 1 else '◦')} "
+        at = block.cells[0][0].start
+        cell.pieces += [Piece(at, at, gap), *block.cells[0]]
+        cell.doubt, after_item = cell.doubt or block.doubt, block.kind == "item"
+    return cell
+
+
+def _trimmed(pieces: list[Piece]) -> list[Piece]:
+    """Without the white space at their end."""
+    last = max(number for number, piece in enumerate(pieces) if piece.words.strip() or piece.mark)
+    start, end, words, mark = pieces[last]
+    is_literal = end - start == len(words)
+    return [
+        *pieces[:last],
+        Piece(start, start + len(words.rstrip()) if is_literal else end, words.rstrip(), mark),
+    ]
+
+
 def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
-    grid = [row for row in _spread(rows) if any(cell.words for cell in row)]
-    width = max((sum(bool(cell.words) for cell in set(row)) for row in grid), default=0)
+    grid = [row for row in _spread(rows) if any(cell.is_filled for cell in row)]
+    width = max((sum(cell.is_filled for cell in set(row)) for row in grid), default=0)
     header: list[list[Cell]] = []
     seen: set[Cell] = set()
     in_body = False
     for number, row in enumerate(grid):
-        filled = [cell for cell in dict.fromkeys(row) if cell.words]
+        filled = [cell for cell in dict.fromkeys(row) if cell.is_filled]
         spans_all = len(filled) == 1 and row.count(filled[0]) == len(row)
+        has_table = any(cell.inner for cell in row)
+        doubt = next((cell.doubt for cells in (row, *header) for cell in cells if cell.doubt), None)
         # A cell alone is a title, a group's name or a remark, unless it is a row with its values left out.
         if (
             len(filled) == 1
@@ -41,18 +83,70 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
             and (spans_all or not (header or in_body) or _is_sentence(filled[0]))
         ):
             if filled[0] not in seen:
-                yield Block("paragraph", [filled[0].pieces])
-        elif not in_body and _continues_header(row, header, is_last=number == len(grid) - 1):
+                yield Block("paragraph", [filled[0].pieces], doubt=doubt)
+                yield from filled[0].inner
+        elif not (in_body or has_table) and _continues_header(row, header, is_last=number == len(grid) - 1):
             header.append(row)
-            yield Block("row", _placed(row, seen))
+            yield Block("row", _placed(row, seen), doubt=doubt)
         else:
             in_body = True
             names = [
                 " ".join(dict.fromkeys(filter(None, (each.words for each in column))))
                 for column in zip(*header, strict=True)
             ]
-            yield Block("row", _placed(row, seen), header=names)
+            if has_table:
+                yield from _with_inner_rows(row, names, seen)
+            else:
+                yield Block("row", _placed(row, seen), header=names, doubt=doubt)
         seen.update(row)
+
+
+def tables_in(rows: Sequence[Sequence[Cell]]) -> Iterator[list[int]]:
+    """The row numbers of each table on a sheet. A title or a header after an empty row starts a new one."""
+    table: list[int] = []
+    for is_filled, group in groupby(range(len(rows)), key=lambda n: any(cell.words for cell in rows[n])):
+        run = list(group)
+        if is_filled and not any(
+            character.isdigit() for cell in rows[run[0]][1:] for character in cell.words
+        ):
+            yield table
+            table = []
+        table += run
+    yield table
+
+
+def split_at(separator: str, pieces: list[Piece]) -> list[list[Piece]]:
+    """The cells of a row that was typed as one line."""
+    cells: list[list[Piece]] = [[]]
+    for piece in pieces:
+        if separator not in piece.words:
+            cells[-1].append(piece)
+            continue
+        start = piece.start
+        for number, words in enumerate(piece.words.split(separator)):
+            if number:
+                cells.append([])
+            cells[-1].append(Piece(start, start + len(words), words))
+            start += len(words) + 1
+    return cells
+
+
+def _with_inner_rows(row: list[Cell], names: list[str], seen: set[Cell]) -> Iterator[Block]:
+    """A row for each row of a table in a cell, with the outer row's other cells, and under both headers."""
+    names = names or [""] * len(row)
+    for holder in dict.fromkeys(cell for cell in row if cell.inner):
+        column = row.index(holder)
+        before = [n for n in range(column + 1) if row[n].words]
+        after = [n for n in range(column + 1, len(row)) if row[n].words and row[n] is not holder]
+        has_header = any(block.header for block in holder.inner)
+        for block in holder.inner:
+            inner = [Cell(pieces) for pieces in block.cells]
+            cells = [*(row[n] for n in before), *inner, *(row[n] for n in after)]
+            own = [f"{names[column]} {name}".strip() for name in block.header or [""] * len(inner)]
+            header = [*(names[n] for n in before), *own, *(names[n] for n in after)]
+            is_header = has_header and block.kind == "row" and not block.header
+            yield Block("row", _placed(cells, seen), header=[] if is_header else header, doubt=block.doubt)
+            seen.update(cells)
 
 
 def _spread(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
@@ -66,7 +160,7 @@ def _spread(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
             spanned = range(column, column + max(min(cell.columns, MAX_COLUMNS - column), 1))
             for below in places[number : number + max(cell.rows, 1)]:
                 below.update(dict.fromkeys(spanned, cell))
-    filled = {cell for row in rows for cell in row if cell.words}
+    filled = {cell for row in rows for cell in row if cell.is_filled or cell.doubt}
     used = sorted(
         {min(n for n in row if row[n] is cell) for row in places for cell in set(row.values()) & filled}
     )
@@ -80,9 +174,9 @@ def _is_sentence(cell: Cell) -> bool:
 def _continues_header(row: list[Cell], header: list[list[Cell]], *, is_last: bool) -> bool:
     if all(cell.is_header for cell in row if cell.words) and not (header and is_last):
         return True
-    has_figures = any(re.match(r"[£$€]?[0-9][0-9,.]*(?:%| [a-z]+)?$", cell.words) for cell in row[1:])
+    has_values = any(_VALUE.fullmatch(cell.words) for cell in row[1:])
     # Under a header that spans columns comes the row that names each.
-    return not has_figures and (not header or (len(set(header[-1])) < len(row) and not is_last))
+    return not has_values and (not header or (len(set(header[-1])) < len(row) and not is_last))
 
 
 def _placed(row: list[Cell], seen: set[Cell]) -> list[list[Piece]]:

@@ -9,41 +9,32 @@ from typing import Any
 from justhtml import JustHTML
 
 from onlyif.documents.blocks import Block, Piece
-from onlyif.documents.grid import Cell, table_blocks
-from onlyif.documents.html_sight import Sight, Sighting, descendants
+from onlyif.documents.grid import Cell, as_one_cell, split_at, table_blocks
+from onlyif.documents.html_icons import is_icon
+from onlyif.documents.html_nodes import (
+    attribute,
+    has_text,
+    is_element,
+    is_undisplayed,
+    number_in,
+    tag_of,
+)
+from onlyif.documents.html_sight import Sight, Sighting
+from onlyif.documents.html_source import Source
+from onlyif.documents.html_tables import cells_of, holds_data, rows_of
 from onlyif.documents.markers import MARKER, counter
 from onlyif.documents.notes import raised
+from onlyif.documents.symbols import TICK, UNLABELLED_ICON, UNREAD_EQUATION, from_font, with_doubts
 
-_BREAKS = {
-    "p",
-    "div",
-    "section",
-    "article",
-    "main",
-    "blockquote",
-    "pre",
-    "dd",
-    "dl",
-    "details",
-    "figure",
-    "hr",
-}
-_BREAKS |= {
-    "body",
-    "caption",
-    "figcaption",
-    "address",
-    "form",
-    "fieldset",
-    "header",
-    "footer",
-    "aside",
-    "center",
-}
-_BREAKS |= {"table", "tr", "td", "th"}
+_BREAKS = {"p", "div", "section", "article", "main", "blockquote", "pre", "dd", "dl", "details", "figure"}
+_BREAKS |= {"hr", "body", "caption", "figcaption", "address", "form", "fieldset", "header", "footer", "aside"}
+_BREAKS |= {"center", "table", "tr", "td", "th"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary": 7}
 _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
-_SOURCE = re.compile(r"(?P<entity>&#?\w{1,32};?)|[^&<\r\0]+|(?P<tag></?[a-zA-Z!][^>]*>)|.", re.DOTALL)
+_STACKED_MATHS = {"mfrac", "msup", "msub", "msubsup", "msqrt", "mroot", "munderover", "mtable"}
+_FONT = re.compile(r"""font-family\s*:\s*["']?([^,;"']+)""")
+_HIDDEN_ROWS = "the table has hidden rows, which were not read and may still apply"
+_HIDDEN_SECTION = "all the text under one heading is hidden and was not read, though a click may show it"
 
 
 @dataclass(frozen=True)
@@ -56,6 +47,10 @@ class _Place:
     """The nearest item, cell or heading."""
     is_raised: bool = False
     link: str | None = None
+    in_cell: bool = False
+    font: str | None = None
+    under: int = 0
+    """The level of the title of the panel that this is in. The panel's own headings rank below it."""
 
 
 def looks_like_html(text: str) -> bool:
@@ -67,17 +62,29 @@ def looks_like_html(text: str) -> bool:
 
 def html_blocks(text: str, offset: int = 0) -> list[Block]:
     reader = _Reader(text, offset)
-    found = [(block, in_main) for block, in_main in reader.blocks if block.words.strip(" |")]
+    found = list(_with_words(reader.blocks))
     has_main = any(in_main and not block.is_skipped for block, in_main in found)
     blocks, rows = list[Block](), list[list[Cell]]()
     for block, in_main in found:
         if block.kind == "row" and len(block.cells) == 1:
-            rows.append([Cell(pieces) for pieces in _split_at_bars(block.cells[0])])
+            rows.append([Cell(pieces) for pieces in split_at("|", block.cells[0])])
             continue
         block.is_skipped |= has_main and not in_main
         blocks += [*table_blocks(rows), _as_typed(block)]
         rows = []
-    return [*blocks, *table_blocks(rows)]
+    return [*with_doubts([*blocks, *table_blocks(rows)]), *reader.unread]
+
+
+def _with_words(blocks: list[tuple[Block, bool]]) -> Iterator[tuple[Block, bool]]:
+    """The end of a panel has no words, and passes to the next block that is read."""
+    closes = None
+    for block, in_main in blocks:
+        if block.words.strip(" |"):
+            if not block.is_skipped:
+                block.closes, closes = closes, None
+            yield block, in_main
+        elif block.closes is not None:
+            closes = min(block.closes, closes or block.closes)
 
 
 def _as_typed(block: Block) -> Block:
@@ -90,28 +97,13 @@ def _as_typed(block: Block) -> Block:
     return block
 
 
-def _split_at_bars(pieces: list[Piece]) -> list[list[Piece]]:
-    cells: list[list[Piece]] = [[]]
-    for piece in pieces:
-        start = piece.start
-        for number, words in enumerate(piece.words.split("|")):
-            cells += [[]] if number else []
-            cells[-1].append(Piece(start, start + len(words), words) if "|" in piece.words else piece)
-            start += len(words) + 1
-    return cells
-
-
-def _number(node: Any, name: str, default: int) -> int:
-    found = re.match(r"\s*-?[0-9]{1,6}", node.attrs.get(name) or "")
-    return int(found[0]) if found else default
-
-
 class _Reader:
     """Each method yields the children to read next, so that no depth of tags can overflow the stack."""
 
     def __init__(self, text: str, offset: int) -> None:
         self.blocks: list[tuple[Block, bool]] = []
-        self._text, self._base, self._at = text, offset, 0
+        self.unread: list[Block] = []
+        self._source = Source(text, offset)
         self._block: Block | None = None
         self._anchors: list[str] = []
         self._labels: dict[int, str] = {}
@@ -129,16 +121,26 @@ class _Reader:
     def _children(self, node: Any, place: _Place) -> Iterator[tuple[Any, _Place]]:
         for child in node.children or ():
             if child.name == "#text":
-                for piece in self._pieces(child):
+                for piece in self._source.pieces(child):
+                    if place.font or place.in_cell:
+                        piece = piece._replace(words=from_font(piece.words, place.font))
                     self._add(raised(piece, place.link) if place.is_raised else piece, place)
-            elif child.name[0] not in "#!":
+            elif is_element(child):
                 yield child, place
 
     def _element(self, node: Any, above: _Place) -> Iterator[tuple[Any, _Place]]:
-        tag, attributes = node.name, node.attrs
-        sight = self._sighting.of(node, in_content=above.content, in_heading=above.within in _HEADINGS)
-        if sight == Sight.IGNORED:
+        tag, attributes, panels = node.name, node.attrs, self._sighting.panels
+        if is_icon(node):
+            self._icon(node, above)
             return
+        is_title = panels.is_title(node)
+        in_heading = above.within in (*_HEADINGS, "title") or (is_title and above.in_cell)
+        sight = self._sighting.of(node, in_content=above.content, in_heading=in_heading)
+        if sight == Sight.IGNORED or (is_title and not above.in_cell):  # it is read with its panel
+            return
+        if sight > above.sight and panels.may_open(node):
+            self.unread.append(Block.unread(_HIDDEN_SECTION))
+        family = _FONT.search(attribute(node, "style"))
         is_main = above.main or tag == "main" or attributes.get("role") == "main"
         target = attributes.get("href") or ""
         place = replace(
@@ -149,39 +151,68 @@ class _Reader:
             lists=above.lists + (tag in ("ul", "ol")),
             is_raised=above.is_raised or self._sighting.is_raised(node),
             link=target if target.startswith("#") else above.link,
+            font=family[1].strip() if family else attributes.get("face") or above.font,
         )
         self._anchors += [f"#{name}" for key in ("id", "name") if (name := attributes.get(key))]
         if place.sight != above.sight:  # what is skipped stands apart, and the block around it carries on
             around, self._block = self._block, None
             yield from self._shown(node, replace(place, within=""))
             self._block = around
+        elif (title := panels.title_of(node)) and not place.in_cell:
+            yield from self._panel(node, title, place)
         else:
             yield from self._shown(node, place)
 
+    def _panel(self, panel: Any, title: Any, place: _Place) -> Iterator[tuple[Any, _Place]]:
+        """Its button or tab is its heading, wherever that stands."""
+        level = place.under + _HEADINGS["summary"]
+        self._start(Block("heading", depth=level), place)
+        yield from self._children(title, replace(place, within="title"))
+        self._block = None
+        yield from self._shown(panel, replace(place, within="", under=level))
+        self._start(Block("paragraph", closes=level), place)
+        self._block = None
+
+    def _icon(self, icon: Any, place: _Place) -> None:
+        if place.within == "title":
+            return
+        words = self._sighting.icons.beside_words(icon, in_entry=place.in_cell or place.within == "li")
+        is_bullet = words == TICK and not place.in_cell and not (self._block and self._block.words)
+        if words and not is_bullet:
+            self._add_in_place_of(icon, words, place)
+
+    def _add_in_place_of(self, node: Any, words: str, place: _Place) -> None:
+        self._space(place, True)
+        self._add(self._source.in_place_of(node, words), place)
+        self._space(place, True)
+
     def _shown(self, node: Any, place: _Place) -> Iterator[tuple[Any, _Place]]:
-        tag, within = node.name, place.within
+        tag, within = tag_of(node), place.within
+        if tag in _STACKED_MATHS:
+            self._add_in_place_of(node, UNREAD_EQUATION, place)
         if tag in ("ul", "ol"):
             self._label_items(node)
         is_inline = tag not in _BREAKS and tag not in _HEADINGS and tag not in ("li", "ul", "ol")
-        # In a cell, or an item of a real list, a paragraph only leaves a space.
-        runs_on = within == "td" or (tag in _BREAKS and tag != "table" and within == "li" and place.lists > 0)
+        # In a row of one line, a title or an item of a real list, a paragraph only leaves a space.
+        in_item = within == "li" and place.lists > 0
+        runs_on = within in ("td", "title") or (in_item and tag in _BREAKS and tag != "table")
         if tag == "br":
             self._line_break(node, place)
         elif is_inline or runs_on:
             self._space(place, not is_inline)
             yield from self._children(node, place)
             self._space(place, not is_inline)
-        elif tag == "table" and _holds_data(node):
+        elif tag == "table" and holds_data(node):
             yield from self._table(node, place)
         else:
             self._block = None
             if tag in _HEADINGS:
-                self._start(Block("heading", depth=_HEADINGS[tag]), place)
+                self._start(Block("heading", depth=place.under + _HEADINGS[tag]), place)
             elif tag == "li":
                 self._start(
                     Block("item", depth=max(place.lists, 1), label=self._labels.get(id(node), "")), place
                 )
-            elif tag == "dd" and self._text[node.origin_offset or 0 :][:3].lower() == "<tr":
+            elif tag == "dd" and self._source.markup_at(node, 3).lower() == "<tr":
                 self._start(Block("row"), place)
                 tag = "td"
             is_holder = tag in _HEADINGS or tag == "li" or (tag == "td" and node.name == "dd")
@@ -192,29 +223,59 @@ class _Reader:
         rows: list[list[Cell]] = []
         for caption in (each for each in table.children if each.name == "caption"):
             yield caption, replace(place, within="")
-        for row in (each for each in descendants(table) if each.name == "tr"):
-            if self._sighting.of(row, in_content=True, in_heading=False) == Sight.IGNORED:
-                continue
-            rows.append([])
-            for node in (each for each in row.children if each.name in ("td", "th")):
-                self._block = cell = Block("row")
-                yield node, replace(place, within="td")
-                spans = _number(node, "rowspan", 1) or len(row.parent.children), _number(node, "colspan", 1)
-                rows[-1].append(Cell(cell.cells[0], *spans, node.name == "th" or row.parent.name == "thead"))
+        doubt = None
+        for row in rows_of(table):
+            sight = max(self._sight_in_table(each) for each in (row, row.parent) if each is not table)
+            self._block = None
+            if sight == Sight.SKIPPED:
+                doubt = _HIDDEN_ROWS if has_text(row) else doubt
+                yield row, replace(place, sight=sight, within="td")
+            elif sight == Sight.SEEN:
+                rows.append([])
+                for node in cells_of(row):
+                    yield from self._cell(node, rows, place)
         for block in table_blocks(rows):
+            block.doubt = block.doubt or doubt
             self._start(block, place)
         self._block = None
+
+    def _sight_in_table(self, node: Any) -> Sight:
+        return self._sighting.of(node, in_content=True, in_heading=False)
+
+    def _cell(self, node: Any, rows: list[list[Cell]], place: _Place) -> Iterator[tuple[Any, _Place]]:
+        """Adds it to the last row."""
+        first, self._block = len(self.blocks), None
+        yield node, replace(place, within="", lists=0, in_cell=True)
+        own, self.blocks[first:] = [block for block, _ in self.blocks[first:]], []
+        is_skipped = place.sight != Sight.SEEN
+        cell = as_one_cell([block for block in own if block.is_skipped == is_skipped])
+        skipped = [block for block in own if block.is_skipped != is_skipped]
+        is_seen = self._sight_in_table(node) == Sight.SEEN
+        if is_seen and not cell.is_filled and (words := self._sighting.icons.in_place_of_words(node)):
+            is_corner = rows == [[]]  # where a logo goes
+            if not (is_corner and words == UNLABELLED_ICON):
+                cell.pieces = [self._source.in_place_of(node, words)]
+                skipped = [block for block in skipped if block.words != words]
+        self.blocks += [(block, place.main) for block in skipped]
+        group = node.parent.parent
+        cell.rows, cell.columns = (
+            number_in(node, "rowspan", 1) or len(group.children),
+            number_in(node, "colspan", 1),
+        )
+        cell.is_header = tag_of(node) == "th" or group.name == "thead"
+        if not is_undisplayed(node):  # the cells after it close up
+            rows[-1].append(cell)
 
     def _label_items(self, node: Any) -> None:
         items = [each for each in node.children if each.name == "li"] if node.name == "ol" else []
         step = -1 if "reversed" in node.attrs else 1
-        number = _number(node, "start", len(items) if step < 0 else 1) - step
+        number = number_in(node, "start", len(items) if step < 0 else 1) - step
         for item in items:
-            number = _number(item, "value", number + step)
+            number = number_in(item, "value", number + step)
             self._labels[id(item)] = f"{counter(number, _LIST_STYLES.get(node.attrs.get('type'), ''))}."
 
     def _line_break(self, node: Any, place: _Place) -> None:
-        rest = self._text[node.origin_offset or 0 :][:40].partition(">")[2]
+        rest = self._source.markup_at(node, 40).partition(">")[2]
         if place.within or not (
             MARKER.match(html.unescape(rest).lstrip()) or rest.lstrip().startswith("<br")
         ):
@@ -224,7 +285,7 @@ class _Reader:
 
     def _space(self, place: _Place, is_wanted: bool) -> None:
         if is_wanted:
-            self._add(Piece(self._base + self._at, self._base + self._at, " "), place)
+            self._add(self._source.space(), place)
 
     def _start(self, block: Block, place: _Place) -> Block:
         self._block, block.is_skipped = block, place.sight != Sight.SEEN
@@ -238,34 +299,3 @@ class _Reader:
             if piece.words.strip():
                 block.anchors += self._anchors
                 self._anchors = []
-
-    def _pieces(self, node: Any) -> Iterator[Piece]:
-        """The parser says only where a text starts. It has resolved entities, and dropped stray tags."""
-        words, done = node.data, 0
-        at = self._at if node.origin_offset is None else node.origin_offset
-        while done < len(words) and (found := _SOURCE.match(self._text, at)):
-            shown, at = html.unescape(found[0]) if found["entity"] else found[0], found.end()
-            if shown == "\r" and not self._text.startswith("\n", at):
-                shown = "\n"
-            if words.startswith(shown.replace("\ufeff", " "), done):
-                done, self._at = done + len(shown), at
-                yield Piece(self._base + found.start(), self._base + at, shown)
-            elif not found["tag"] and len(shown) > 1:  # the text ends inside this run, or began inside it
-                rest = words[done:]
-                if (start := shown.find(rest)) >= 0:
-                    done, first = len(words), self._base + found.start() + start
-                    yield Piece(first, first + len(rest), rest)
-                else:
-                    at = found.start() + 1
-        if done < len(words):
-            yield Piece(self._base + self._at, self._base + self._at, words[done:])
-
-
-def _holds_data(table: Any) -> bool:
-    """Old pages and emails lay themselves out with tables."""
-    inside = list(descendants(table))
-    widths = [sum(cell.name in ("td", "th") for cell in row.children) for row in inside if row.name == "tr"]
-    is_layout = table.attrs.get("role") == "presentation" or any(
-        each.name in ("table", "h1", "h2") for each in inside
-    )
-    return not is_layout and max(widths, default=0) > 1

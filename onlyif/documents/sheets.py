@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from datetime import date
-from itertools import groupby
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
 
 from onlyif.documents import limits
 from onlyif.documents.blocks import Block, loose_block
-from onlyif.documents.grid import Cell, loose_cell, table_blocks
+from onlyif.documents.grid import loose_cell, table_blocks, tables_in
+from onlyif.documents.symbols import with_doubts
 
 SAMPLE = 20_000
 
@@ -24,63 +23,31 @@ def delimiter_of(sample: str) -> str:
 
 def csv_blocks(text: str) -> list[Block]:
     text = re.sub(r'^"?sep=."?\s*', "", text)  # Excel's own hint
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter_of(text))
-    return list(_tables([[loose_cell(words) for words in row] for row in rows]))
+    lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter_of(text))
+    rows = [[loose_cell(words) for words in line] for line in lines]
+    return _in_sheet(block for table in tables_in(rows) for block in table_blocks([rows[n] for n in table]))
 
 
 def xlsx_blocks(data: bytes, source: str) -> list[Block]:
+    """What is skipped is named by its place and never by its words, since a sheet may list people."""
     import openpyxl
 
-    blocks = []
-    book, formulas = (openpyxl.load_workbook(io.BytesIO(data), data_only=each) for each in (True, False))
+    from onlyif.documents.xlsx_sheet import Sheet
+
+    book = openpyxl.load_workbook(io.BytesIO(data), data_only=True, rich_text=True)
+    formulas = openpyxl.load_workbook(io.BytesIO(data))
+    blocks: list[Block] = []
     for sheet in book.worksheets:
         limits.check(sheet.max_row * sheet.max_column, limits.MAX_CELLS, "cells in a sheet", source)
-        cells = {
-            (each.row, each.column): loose_cell(_shown(each)) for row in sheet.iter_rows() for each in row
-        }
-        for merged in sheet.merged_cells.ranges:
-            first, *covered = merged.cells
-            cells[first].rows, cells[first].columns = merged.size["rows"], merged.size["columns"]
-            for place in covered:
-                cells.pop(place, None)
-        rows = [[cell for _, cell in row] for _, row in groupby(cells.items(), key=lambda each: each[0][0])]
-        own = [loose_block("heading", sheet.title, 1), *_tables(rows)]
-        for block in own:
-            block.is_skipped = sheet.sheet_state != "visible"
-        unworked = (
-            f"The formula in {each.coordinate} of {sheet.title} has no saved value"
-            for row in formulas[sheet.title].iter_rows()
-            for each in row
-            if each.data_type == "f" and sheet[each.coordinate].value is None
-        )
-        blocks += [*own[: len(own) * (len(own) > 1)], *(Block.skipped(each) for each in unworked)]
-    return blocks
+        if sheet.sheet_state == "visible":
+            own = list(Sheet(sheet, formulas[sheet.title]).blocks())
+            if any(not block.is_skipped for block in own):
+                blocks.append(loose_block("heading", sheet.title, 1))
+            blocks += own
+        elif any(value is not None for row in sheet.values for value in row):
+            blocks.append(Block.skipped(f"The sheet {sheet.title} is hidden"))
+    return _in_sheet(with_doubts(blocks))
 
 
-def _shown(cell: Any) -> str:
-    """As the sheet shows it: 0.25 may be "25%", and 30 "£30"."""
-    value, form = cell.value, (cell.number_format or "").partition(";")[0]
-    if value is None or cell.font.strike:
-        return ""
-    if isinstance(value, date):
-        return f"{value.day} {value:%B %Y}"
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value)
-    form = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', re.sub(r"[_*].|\[(?!\$)[^\]]*\]", "", form))
-    digits = re.search(r'[#0][#0,]*(?:\.([0#]+))?(?=(?:[^"]*"[^"]*")*[^"]*$)', form)
-    if not digits:
-        return f"{value:.12g}"
-    number = f"{abs(value) * (100 if '%' in form else 1):{',' * (',' in digits[0])}.{len(digits[1] or '')}f}"
-    return "-" * (value < 0) + re.sub(r'["\\]', "", f"{form[: digits.start()]}{number}{form[digits.end() :]}")
-
-
-def _tables(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
-    """A sheet may hold several, with an empty row and then a title or a header between them."""
-    table: list[Sequence[Cell]] = []
-    for is_filled, group in groupby(rows, key=lambda row: any(cell.words for cell in row)):
-        run = list(group)
-        if is_filled and not any(character.isdigit() for cell in run[0][1:] for character in cell.words):
-            yield from table_blocks(table)
-            table = []
-        table += run
-    yield from table_blocks(table)
+def _in_sheet(blocks: Iterable[Block]) -> list[Block]:
+    return [replace(block, in_sheet=True) for block in blocks]

@@ -1,6 +1,6 @@
 """The documents as HTML, with each condition and piece of evidence marked where it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -20,6 +20,11 @@ class Mark(NamedTuple):
     kind: str
     name: str = ""
     label: str = ""
+
+    @property
+    def is_quoted(self) -> bool:
+        """False for a passage that is marked because nothing rests on it."""
+        return self.kind != "not_mentioned" or bool(self.name)
 
 
 class _Mark(NamedTuple):
@@ -45,30 +50,60 @@ def source_html(result: Result, units: Sequence[Unit]) -> str:
 
 
 def marked_source(marked: Sequence[Mark], units: Sequence[Unit], *, folded: bool = True) -> str:
-    """Only documents that are quoted. Long stretches with no quote are folded."""
+    """Only documents that are quoted. Long stretches with no quote are folded.
+
+    A sheet may list people, and a page gets passed on, so it holds only those rows of one that are quoted.
+    """
+    quoted = {mark.passage.unit.id for mark in marked if mark.is_quoted}
     marks: dict[int, list[_Mark]] = {}
     for (unit, start, end), kind, name, label in marked:
-        marks.setdefault(unit.id, []).append(_Mark(start, end, kind, name, label))
+        if unit.id in quoted or not unit.in_sheet:
+            marks.setdefault(unit.id, []).append(_Mark(start, end, kind, name, label))
     near = {number + step for number in marks for step in range(-NEAR, NEAR + 1)}
-    for is_table, together in groupby(units, key=lambda unit: bool(unit.cells)):
-        rows = {unit.id for unit in together}
+    for is_table, table in groupby(units, key=lambda unit: bool(unit.cells)):
+        rows = {unit.id for unit in table}
         near |= rows if is_table and rows & near else set()  # a row means nothing without its header
     parts = []
     for _, group in groupby(units, key=lambda unit: unit.document):
         own = list(group)
         if any(unit.id in marks for unit in own):
             parts.append(f'<article><p class="name">{escape(own[0].source)}</p>')
-            for is_near, stretch in groupby(own, key=lambda unit: unit.id in near):
-                run = list(stretch)
-                is_folded = folded and not is_near and len(run) >= FOLDED_FROM
-                html = _blocks(run, marks)
-                parts.append(
-                    f"<details><summary>{len(run)} more passages</summary>{html}</details>"
-                    if is_folded
-                    else html
-                )
+            for in_sheet, together in groupby(own, key=lambda unit: unit.in_sheet):
+                if in_sheet:
+                    parts.append(_quoted_rows(list(together), marks))
+                else:
+                    parts += _stretches(together, marks, near, folded=folded)
             parts.append("</article>")
     return "".join(parts)
+
+
+def _stretches(
+    units: Iterable[Unit], marks: dict[int, list[_Mark]], near: set[int], *, folded: bool
+) -> Iterator[str]:
+    for is_near, stretch in groupby(units, key=lambda unit: unit.id in near):
+        run = list(stretch)
+        html = _blocks(run, marks)
+        if folded and not is_near and len(run) >= FOLDED_FROM:
+            html = f"<details><summary>{len(run)} more passages</summary>{html}</details>"
+        yield html
+
+
+def _quoted_rows(units: Sequence[Unit], marks: dict[int, list[_Mark]]) -> str:
+    """Each under the name of its sheet and the names of its columns."""
+    parts = []
+    quoted = [unit for unit in units if unit.id in marks]
+    for section, on_sheet in groupby(quoted, key=lambda unit: unit.section):
+        rows = list(on_sheet)
+        if section and rows[0].kind != "heading":
+            parts.append(f"<h3>{escape(section)}</h3>")
+        for header, table in groupby(rows, key=lambda unit: unit.header):
+            if header:
+                names = "".join(f"<th>{escape(name)}</th>" for name in header)
+                lines = "".join(_block(row, marks[row.id]) for row in table)
+                parts.append(f"<table><tr>{names}</tr>{lines}</table>")
+            else:
+                parts.append(_blocks(list(table), marks))
+    return "".join([*parts, '<p class="name">Of a sheet, only the rows that are quoted are shown.</p>'])
 
 
 def _blocks(units: Sequence[Unit], marks: dict[int, list[_Mark]]) -> str:
