@@ -34,11 +34,17 @@ class Decider:
         self._warnings, self._doubts = skipped + warnings, doubts_of_book(own, units)
 
     def result(
-        self, question: str, facts: Mapping[str, Fact], today: date, *, explains: bool = True
+        self,
+        question: str,
+        facts: Mapping[str, Fact],
+        today: date,
+        *,
+        explains: bool = True,
+        cites: bool = False,
     ) -> Result | None:
         """None where a model has to read some of the facts."""
         started, book = time.time(), self.program.book
-        solved = solve_by_code(self.program, facts, today, self._names, explains=explains)
+        solved = solve_by_code(self.program, facts, today, self._names, explains=explains, cites=cites)
         if solved is None:
             return None
         person, outcome = solved

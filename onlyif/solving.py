@@ -41,11 +41,12 @@ def solve(
     passed: Collection[str] = (),
     *,
     explains: bool = True,
+    cites: bool = False,
     assumes: bool = True,
 ) -> Outcome:
     reader = _Reader(program, today)
     facts = reader.facts_of(person)
-    outcome = decide(program, facts, passed, explains=explains, assumes=assumes)
+    outcome = decide(program, facts, passed, explains=explains, cites=cites, assumes=assumes)
     outcome.by_today |= reader.by_today or any(each.by_today for each in person.findings.values())
     if reader.rough:
         lacking = {name for each in outcome.answers for name in each.missing}
@@ -63,6 +64,7 @@ def solve_by_code(
     names: Collection[str] = (),
     *,
     explains: bool = False,
+    cites: bool = False,
 ) -> tuple[Person, Outcome] | None:
     """None where a model has to read some of the facts."""
     found = sorted_for(program, facts, today, names)
@@ -70,7 +72,7 @@ def solve_by_code(
         return None
     findings, conflicts = findings_from(found.claims, program)
     person = Person.model_construct(values=found.values, findings=findings, joint_facts=[])
-    outcome = solve(program, person, today, explains=explains)
+    outcome = solve(program, person, today, explains=explains, cites=cites)
     outcome.warnings[:0] = conflicts
     return person, outcome
 
@@ -79,6 +81,12 @@ def judged(program: Program, person: Person, today: date) -> list[Condition]:
     """The conditions as these facts alone leave them, whatever the answer comes to."""
     run, _ = consistent(program, _Reader(program, today).facts_of(person), assumes=False)
     return conditions_of(run, verdicts_of(run))
+
+
+def typed_fact(program: Program, name: str, given: Given, today: date) -> tuple[Facts, bool]:
+    """One variable as the evaluator takes it, and whether reading it took today's date."""
+    reader = _Reader(program, today)
+    return reader.facts_of(Person(values={name: given})), reader.by_today
 
 
 def is_readable(program: Program, path: str, given: Given, today: date) -> bool:

@@ -3,12 +3,21 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from onlyif.batch.line_formats import Written
-from onlyif.batch.rows import Row, without_named_columns
+from onlyif.batch.cells import Unclear
+from onlyif.batch.columns import TRUTH
+from onlyif.batch.figure_columns import FigureColumn
+from onlyif.batch.headers import is_a_question
+from onlyif.batch.rows import JsonRows, Row
+from onlyif.batch.staff_list import StaffList
+from onlyif.english.names import as_name
 from onlyif.nodes.state import Json
+
+_ONCE_READ = TRUTH | dict.fromkeys(("", "?", "unknown", "don't know", "n/a"))
+_as_json = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
 class Fingerprints:
@@ -32,20 +41,44 @@ class Fingerprints:
             self._common = _digest("g", [method, shared | {"documents": files}])
         self._letters = _letters(" ".join(each["text"] for each in documents))
 
-    def of(self, row: Row) -> str:
-        return _digest(self._letter, [self._common, row.given])
+    def of_input(self, given: object) -> str:
+        return _digest(self._letter, [self._common, given])
 
-    def matches(self, row: Row, mark: str) -> bool:
-        # Older output covers the cells as they were written.
-        older = row._replace(given=row.as_written or row.given)
-        forms = (row, older, without_named_columns(older))
-        return any(mark in (self.of(each), _digest("f", [self._of_text, each.given])) for each in forms)
+    def matches(self, readings: Iterable[Json], mark: str) -> bool:
+        return any(mark in (self.of_input(each), _digest("f", [self._of_text, each])) for each in readings)
 
-    def may_match(self, written: Written) -> bool:
+    def may_match(self, mark: str | None, quotes: Sequence[str]) -> bool:
         """For an "f" mark on files that may now be read differently. Only its quotes can be checked."""
-        is_older = self._letter == "g" and (written.fingerprint or "").startswith("f")
-        found = (_letters(quote) in self._letters for quote in written.quotes)
-        return is_older and (any(found) or not written.quotes)
+        is_older = self._letter == "g" and (mark or "").startswith("f")
+        found = (_letters(quote) in self._letters for quote in quotes)
+        return is_older and (any(found) or not quotes)
+
+
+def earlier_readings(row: Row, source: StaffList | JsonRows) -> Iterator[Json]:
+    """The row as it is read now, and then as each earlier release read it."""
+    yield row.given
+    if not isinstance(source, StaffList) or source.map.model_fields_set:
+        return
+    worded = {key: value for key, value in row.given.items() if key != "facts"}
+    names, cells = source.names, dict(zip(map(str, source.header), map(str, row.cells), strict=False))
+    written: Json = {}
+    for heading, cell in ((heading.strip(), cell.strip()) for heading, cell in cells.items()):
+        name = as_name(heading)
+        if not (is_a_question(heading) or name in names.variables or name in names.conditions):
+            continue
+        is_a_number = cell in ("0", "1") and not is_a_question(heading)
+        value = cell if is_a_number else _ONCE_READ.get(cell.lower(), cell)
+        if value is not None or name in names.with_assume:
+            written[heading] = value
+    settled = dict(written)
+    for column in source.columns:
+        heading = str(source.header[column.place]).strip()
+        if isinstance(column, FigureColumn) and isinstance(written.get(heading), str):
+            with suppress(Unclear):
+                settled[heading] = column.in_english(written[heading])
+    unnamed = {heading: value for heading, value in written.items() if is_a_question(heading)}
+    for facts in (settled, written, unnamed):
+        yield worded | ({"facts": facts} if facts else {})
 
 
 def _letters(text: str) -> str:
@@ -53,4 +86,4 @@ def _letters(text: str) -> str:
 
 
 def _digest(letter: str, value: Any) -> str:
-    return letter + hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    return letter + hashlib.sha256(_as_json(value).encode()).hexdigest()[:16]

@@ -2,12 +2,13 @@
 
 import codecs
 import csv
-import io
 import json
 import re
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from onlyif.batch.decided import DEPENDS, ERROR, Decided, amount_in, outcome_of
 from onlyif.result import Result
 from onlyif.rules.answers import Answer
 from onlyif.views.summary import deciding_quotes, headline, lacking_variables, next_to_ask, one_line, premises
@@ -27,23 +28,40 @@ COLUMNS = (
     "fingerprint",
 )
 MAX_CELL = 30_000  # spreadsheets hold 32,767 characters
+_TODAY = re.compile(r"Today is taken to be ([0-9]{4}-[0-9]{2}-[0-9]{2})\.$")
+_CAVEAT = re.compile(r"(.*?)(?: \((assumed|not certain)\))?")
 
 
 class Written(NamedTuple):
     key: str
     fingerprint: str | None
     """None for an error row."""
+    decided: Decided
     quotes: tuple[str, ...] = ()
+    today: date | None = None
+    """If the answer turned on it."""
+
+
+class Rendered(NamedTuple):
+    """All of a line but its id and its fingerprint, so that people with the same answer can share it."""
+
+    before: str
+    after: str
+    decided: Decided
 
 
 class Format(Protocol):
     header: bytes
     holds_whole_results: bool
 
+    def rendered(self, result: Result) -> Rendered: ...
+
+    def joined(self, name: str | int, rendered: Rendered, fingerprint: str) -> bytes: ...
+
+    def failure(self, name: str | int, cause: str) -> bytes: ...
+
     def key(self, name: str | int) -> str:
         """An id as this format tells it from others."""
-
-    def line(self, name: str | int, outcome: Result | str) -> bytes: ...
 
     def parse(self, line: bytes) -> Written | None:
         """None if a batch did not write the line."""
@@ -59,22 +77,28 @@ class JsonLines:
     def key(self, name: str | int) -> str:
         return json.dumps(name)
 
-    def line(self, name: str | int, outcome: Result | str) -> bytes:
-        if isinstance(outcome, str):
-            return f"{json.dumps({'id': name, 'error': outcome})}\n".encode()
-        return f'{{"id":{json.dumps(name)},"result":{outcome.model_dump_json(ensure_ascii=True)}}}\n'.encode()
+    def rendered(self, result: Result) -> Rendered:
+        fields = result.model_dump_json(ensure_ascii=True, exclude={"fingerprint"}).removesuffix("}")
+        return Rendered(f',"result":{fields},"fingerprint":"', '"}}\n', outcome_of(result))
+
+    def joined(self, name: str | int, rendered: Rendered, fingerprint: str) -> bytes:
+        return f'{{"id":{json.dumps(name)}{rendered.before}{fingerprint}{rendered.after}'.encode()
+
+    def failure(self, name: str | int, cause: str) -> bytes:
+        return f"{json.dumps({'id': name, 'error': cause})}\n".encode()
 
     def parse(self, line: bytes) -> Written | None:
         try:
             match json.loads(line):
-                case {"id": str() | int() as name, "error": str(), **rest} if not rest:
-                    return Written(self.key(name), None)
+                case {"id": str() | int() as name, "error": str(cause), **rest} if not rest:
+                    return Written(self.key(name), None, Decided(ERROR, reason=cause))
                 case {
                     "id": str() | int() as name,
                     "result": {"format": 1, "fingerprint": str(mark)} as result,
                 }:
-                    quotes = deciding_quotes(Result.model_validate(result))
-                    return Written(self.key(name), mark, tuple(each.text for each in quotes))
+                    whole = Result.model_validate(result)
+                    quotes = tuple(each.text for each in deciding_quotes(whole))
+                    return Written(self.key(name), mark, outcome_of(whole), quotes, whole.today)
         except (ValueError, RecursionError):
             pass
         return None
@@ -96,17 +120,27 @@ class Csv:
         self.header = codecs.BOM_UTF8 + f"{delimiter.join(COLUMNS)}\r\n".encode()
 
     def key(self, name: str | int) -> str:
-        return _cell(str(name))
+        text = str(name)
+        return text if text.isalnum() and len(text) < MAX_CELL else _cell(text)
 
-    def line(self, name: str | int, outcome: Result | str) -> bytes:
-        cells = {"status": "error", "error": outcome} if isinstance(outcome, str) else _cells(outcome)
-        cells |= {"id": str(name), "format": CSV_FORMAT}
-        text = io.StringIO()
-        # All are quoted, or a spreadsheet that splits on ";" would find a formula in mid-cell.
-        csv.writer(text, delimiter=self._delimiter, quoting=csv.QUOTE_ALL).writerow(
-            _cell(cells.get(column, "")) for column in COLUMNS
-        )
-        return text.getvalue().encode(errors="replace")
+    def rendered(self, result: Result) -> Rendered:
+        return Rendered(self._middle(_cells(result)), '"\r\n', outcome_of(result))
+
+    def joined(self, name: str | int, rendered: Rendered, fingerprint: str) -> bytes:
+        key = self.key(name).replace('"', '""')
+        return f'"{key}{rendered.before}{fingerprint}{rendered.after}'.encode()
+
+    def failure(self, name: str | int, cause: str) -> bytes:
+        middle = self._middle({"status": "error", "error": cause})
+        return self.joined(name, Rendered(middle, '"\r\n', Decided(ERROR)), "")
+
+    def line(self, name: str | int, result: Result) -> bytes:
+        return self.joined(name, self.rendered(result), result.fingerprint or "")
+
+    def _middle(self, cells: dict[str, str]) -> str:
+        """All are quoted, or a spreadsheet that splits on ";" would find a formula in mid-cell."""
+        texts = [_cell(cells.get(column, "")).replace('"', '""') for column in COLUMNS[1:-2]]
+        return f'"{self._delimiter}"'.join(["", *texts, CSV_FORMAT, ""])
 
     def parse(self, line: bytes) -> Written | None:
         try:
@@ -119,8 +153,12 @@ class Csv:
             )
         except (ValueError, csv.Error):
             return None
-        quotes = tuple(filter(None, row["quotes"].split(" | ")))
-        return Written(row["id"], row["fingerprint"] or None, quotes) if row["format"] == CSV_FORMAT else None
+        if row["format"] != CSV_FORMAT:
+            return None
+        quotes, today = tuple(filter(None, row["quotes"].split(" | "))), _TODAY.search(row["summary"])
+        decided = _read_back(row["status"], row["answer"], row["missing"], row["error"])
+        day = date.fromisoformat(today[1]) if today else None
+        return Written(row["id"], row["fingerprint"] or None, decided, quotes, day)
 
     def could_begin(self, part: bytes) -> bool:
         return part.startswith(b'"')
@@ -141,8 +179,20 @@ def _cells(result: Result) -> dict[str, str]:
         "next_question": result.next_question or next_to_ask(result) or "",
         "quotes": " | ".join(quote.words for quote in deciding_quotes(result)),
         "warnings": " | ".join(result.warnings),
-        "fingerprint": result.fingerprint or "",
     }
+
+
+@lru_cache(maxsize=1024)
+def _read_back(status: str, answer: str, missing: str, error: str) -> Decided:
+    """As much as a summary needs of a row that an earlier run wrote."""
+    if status == "error":
+        return Decided(ERROR, reason=error)
+    if status != "answered":
+        asked = tuple(filter(None, missing.split(" | ")))
+        return Decided(DEPENDS, missing=asked) if status == "conditional" else Decided("not covered")
+    found = _CAVEAT.fullmatch(answer.removeprefix("'"))
+    assert found
+    return Decided(found[1], *amount_in(found[1]), caveat=found[2] or "")
 
 
 def _answer_cell(answer: Answer, result: Result) -> str:
@@ -152,7 +202,7 @@ def _answer_cell(answer: Answer, result: Result) -> str:
         return f"{text} (conditional)"
     if result.assumed and not answer.amount:
         return f"{text} (assumed)"
-    return f"{text} (not certain)" if text == "yes" and not result.is_yes else text
+    return f"{text} (not certain)" if result.doubts or (text == "yes" and not result.is_yes) else text
 
 
 @lru_cache(maxsize=1024)

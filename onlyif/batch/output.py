@@ -9,42 +9,41 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from onlyif.batch.line_formats import Csv, Format, JsonLines, Written
-from onlyif.batch.rows import is_csv
 from onlyif.errors import InputError
-from onlyif.result import Result
-from onlyif.safe_write import replacing
+from onlyif.safe_write import Target, replacing
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    try:
+        with FileLock(beside(path, "lock"), timeout=0):
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    beside(path, "lock").unlink()
+    except Timeout:
+        raise InputError(f"Another batch is writing {path}. Wait for it, or choose another file.") from None
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path} ({error.strerror}). Finished rows are kept: mend that and run it again."
+        ) from error
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """A hidden file."""
+    real = path.resolve()
+    return real.with_name(f".{real.name}.{suffix}")
 
 
 class Output:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.format: Format = Csv() if is_csv(path) else JsonLines()
-        if path.suffix.lower() == ".tsv" and not self._opens_with(
-            self.format.header
-        ):  # one begun with commas stays so
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self.path = path = target.path
+        self.format: Format = Csv() if path.suffix.lower() in (".csv", ".tsv") else JsonLines()
+        # One that was begun with commas stays so.
+        if path.suffix.lower() == ".tsv" and not self._opens_with(self.format.header):
             self.format = Csv("\t")
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        lock = FileLock(self._beside("lock"), timeout=0)
-        try:
-            if not self.path.parent.is_dir() or (self.path.exists() and not self.path.is_file()):
-                raise InputError(f"Cannot write {self.path}. Name a file in a folder that exists.")
-            with lock:
-                try:
-                    yield
-                finally:
-                    with suppress(OSError):
-                        self._beside("lock").unlink()
-        except Timeout:
-            raise InputError(
-                f"Another batch is writing {self.path}. Wait for it, or choose another file."
-            ) from None
-        except OSError as error:
-            raise InputError(
-                f"Cannot write {self.path} ({error.strerror}). Finished rows are kept: mend that "
-                f"and run it again."
-            ) from error
 
     def finished(self) -> Iterator[Written]:
         """The file is only read."""
@@ -52,21 +51,23 @@ class Output:
 
     def tidy(self, *, drop_failed: bool) -> None:
         """Leaves the header and the whole rows."""
-        if drop_failed:
+        size = sum(len(line) for line, _ in self._whole_lines())
+        if not size:
+            with self._target.replacing() as draft:
+                draft.write_bytes(self.format.header)
+        elif drop_failed:
             with replacing(self.path, is_locked=True) as draft, draft.open("wb") as file:
                 file.write(self.format.header)
                 file.writelines(line for line, written in self._whole_lines() if written.fingerprint)
-        elif size := sum(len(line) for line, _ in self._whole_lines()):
-            os.truncate(self.path, len(self.format.header) + size)
         else:
-            self.path.write_bytes(self.format.header)
+            os.truncate(self.path, len(self.format.header) + size)
 
     @contextmanager
-    def appending(self) -> Iterator[Callable[[str | int, Result | str], None]]:
+    def appending(self) -> Iterator[Callable[[bytes], None]]:
         with self.path.open("ab") as file:
 
-            def append(name: str | int, outcome: Result | str) -> None:
-                file.write(self.format.line(name, outcome))
+            def append(line: bytes) -> None:
+                file.write(line)
                 file.flush()
 
             yield append
@@ -93,7 +94,3 @@ class Output:
         with suppress(OSError), self.path.open("rb") if self.path.is_file() else io.BytesIO() as file:
             return file.read(len(header)) == header
         return False
-
-    def _beside(self, suffix: str) -> Path:
-        real = self.path.resolve()
-        return real.with_name(f".{real.name}.{suffix}")

@@ -7,38 +7,38 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from onlyif.errors import KeyRefused, ModelError, NoSuchModel
-from onlyif.result import Result
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 GIVE_UP_AFTER = 20
 
 
 def as_they_finish(
     tasks: Iterator[T],
-    work: Callable[[T], Result],
+    work: Callable[[T], R],
     *,
-    at_once: Callable[[T], Result | None],
+    at_once: Callable[[T], R | None],
     concurrency: int,
     progress: Mapping[str, Any],
     advice: str = "Then run it again.",
-) -> Iterator[tuple[T, Result | Exception]]:
+) -> Iterator[tuple[T, R | Exception]]:
     """`at_once` gives any result that needs no waiting. The run stops where every task would fail."""
     in_a_row = 0
     with tqdm(**progress, mininterval=0.5) as bar:
         for task, outcome in _outcomes(tasks, work, at_once, concurrency):
-            if isinstance(outcome, KeyRefused | NoSuchModel):
+            in_a_row = in_a_row + 1 if isinstance(outcome, ModelError) else 0
+            if isinstance(outcome, (KeyRefused, NoSuchModel)):
                 raise outcome
             yield task, outcome
             bar.update()
-            in_a_row = in_a_row + 1 if isinstance(outcome, ModelError) else 0
             if in_a_row == GIVE_UP_AFTER:
                 raise ModelError(f"{in_a_row} rows in a row failed. {outcome} {advice}")
 
 
 def _outcomes(
-    tasks: Iterator[T], work: Callable[[T], Result], at_once: Callable[[T], Result | None], concurrency: int
-) -> Iterator[tuple[T, Result | Exception]]:
+    tasks: Iterator[T], work: Callable[[T], R], at_once: Callable[[T], R | None], concurrency: int
+) -> Iterator[tuple[T, R | Exception]]:
     running: dict[Future[Any], T] = {}
     pool = ThreadPoolExecutor(concurrency, thread_name_prefix="onlyif-batch")
     try:
@@ -56,7 +56,7 @@ def _outcomes(
         pool.shutdown(wait=False)
 
 
-def _caught(work: Callable[[T], Result | None], task: T) -> Result | Exception | None:
+def _caught(work: Callable[[T], R | None], task: T) -> R | Exception | None:
     try:
         return work(task)
     except Exception as error:  # whatever one does, the others go on

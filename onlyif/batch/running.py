@@ -1,207 +1,181 @@
-"""Runs a batch: a few rows at a time, each written as it finishes."""
+"""A batch whose output has a line for each row, written as it finishes."""
 
-import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
+from functools import lru_cache
 
-from pydantic import ValidationError
-
-from onlyif.asking import graph_for
-from onlyif.batch.fingerprints import Fingerprints
-from onlyif.batch.output import Output
-from onlyif.batch.rows import Row, Warn, names_with_assume, read_rows
+from onlyif.batch.decided import ERROR, Decided
+from onlyif.batch.fingerprints import Fingerprints, earlier_readings
+from onlyif.batch.job import Answering, Job, Source, cause_of
+from onlyif.batch.line_formats import Rendered, Written
+from onlyif.batch.output import Output, locked
+from onlyif.batch.preparing import check_rows, notes_on
+from onlyif.batch.rows import Row, id_hash
 from onlyif.batch.runner import as_they_finish
-from onlyif.engines.adoption import adopt, fact_names
-from onlyif.english.names import as_name
-from onlyif.errors import InputError, OnlyIfError
-from onlyif.loading import LoadedRule, as_input, units_in
-from onlyif.lru_cache import LruCache
-from onlyif.migrations.books import as_fingerprinted
-from onlyif.nodes.graph_options import GraphOptions
-from onlyif.nodes.read import check_request
-from onlyif.nodes.schemas import GraphInput, Request
-from onlyif.nodes.state import Json
-from onlyif.result import Result, solved_fields
-from onlyif.rules.evaluator import Program
-from onlyif.solving import solve_by_code
-from onlyif.usage import Usage
+from onlyif.batch.staff_list import StaffList
+from onlyif.batch.summary import Summary, Tally
+from onlyif.errors import InputError
 
 UNCHECKED = (
     "{path} has {count:,} rows from an earlier onlyif, which read these documents differently or "
     "had other input. "
     "They are kept as they are. To answer them again, choose another file."
 )
+SAME_ID = "An earlier row has the same id. Give each row its own."
 
 
-@dataclass
-class Tally:
-    answered: int = 0
-    failed: int = 0
+def run_batch(job: Job, question: str | None, *, retry_failed: bool) -> Summary:
+    """`question` is for the rows that have none."""
+    output = Output(job.target())
+    with locked(job.out):
+        run = _LineRun(job, question, output)
+        run.check_finished()
+        if retry_failed:
+            run.finished = {key: each for key, each in run.finished.items() if each.fingerprint}
+        run.answer(retry_failed)
+    return run.summary
 
 
-class _Batch:
-    def __init__(
-        self, source: Path, output: Output, shared: Json, rule: LoadedRule | None, options: GraphOptions
-    ) -> None:
-        digests = [each.get("digest") for each in shared.get("documents", ())]
-        shared = shared | ({"documents": as_input(shared["documents"])} if digests else {})
-        covered = shared | ({"rule": as_fingerprinted(rule.as_written) or rule.content} if rule else {})
-        self._source, self._output, self._options = source, output, options
-        self._shared: Json = shared | ({"rule": rule.content} if rule else {})
-        self._graph, self._marks = graph_for(options), Fingerprints(options.method, covered, digests)
-        self._book, self._adopted = (
-            rule and rule.book,
-            LruCache[str, tuple[str, Program, list[str]] | None](64),
+class _LineRun:
+    def __init__(self, job: Job, question: str | None, output: Output) -> None:
+        self._job, self._question, self._output, self.summary = job, question or "", output, Summary()
+        self._marks, self._recorded = job.fingerprints(question, job.today), list[date]()
+        self.finished: dict[str, Written] = {}
+        self._plausible: set[str] = set()
+        """Those that cannot be checked by their fingerprints, but quote these documents."""
+        for each in output.finished():
+            self.finished[each.key] = each._replace(quotes=())
+            if self._marks.may_match(each.fingerprint, each.quotes):
+                self._plausible.add(each.key)
+        self._source = job.open_source(takes_questions=job.column_map is None)
+        # Earlier releases knew only a column named "id".
+        is_by_line = bool(self.finished) and all(key.lstrip('"').startswith("line ") for key in self.finished)
+        self._is_id_stated = not isinstance(self._source, StaffList) or self._source.is_id_stated
+        self._is_by_line = is_by_line and not self._is_id_stated
+        job.warn(_unused(self._source))
+        asked = [question] if question else []
+        self.summary.asked = check_rows(job, self._source, asked, then=" and a new name for the output")
+        self._tally = lru_cache(maxsize=1024)(self._tally_for)
+
+    def check_finished(self) -> None:
+        """Refuses an output that holds answers to anything else, and finds the date that it was begun on."""
+        job, count = self._job, sum(each.fingerprint is not None for each in self.finished.values())
+        if not count:
+            return
+        # The date is in a fingerprint only if it was given, which it need not be both times.
+        days = {each.today for each in self.finished.values() if each.today}
+        others = ([None] if days == {job.today} else []) if job.today else sorted(days)[:1]
+        for day in (job.today, *others):
+            self._marks = job.fingerprints(self._question, day)
+            if self._matched(self._marks) >= count:
+                self._recorded += [day] if day else []
+                return
+        raise InputError(
+            f"{job.out} holds results for other rows, documents or options. Choose another file."
         )
-        self._names = fact_names(rule.book) if rule else ()
-        self._blanks = names_with_assume(rule.book) if rule else ()
 
-    def rows(self, warn: Warn = list) -> Iterator[tuple[str, Row]]:
-        """Each with its key. A repeated id becomes an error row under an id of its own."""
-        seen, key_of = set[str](), self._output.format.key
-        variables = self._book.variables if self._book else None
-        for row in read_rows(self._source, warn, self._names, self._blanks, variables):
-            while key_of(row.id) in seen:
-                cause = "An earlier row has the same id. Give each row its own."
-                row = Row(f"line {row.line}, repeating {row.id}", row.line, {}, cause)
-            seen.add(key_of(row.id))
-            yield key_of(row.id), row
-
-    def survey(self, finished: dict[str, str | None], warn: Warn) -> int:
-        """Counts the rows, and refuses an output that holds answers to anything else."""
-        total, matched, lacking = 0, 0, {"documents", "question"} - self._shared.keys()
-        reads_alike = False
-        plausible, unchecked = (
-            {each.key for each in self._output.finished() if self._marks.may_match(each)},
-            0,
-        )
-        for key, row in self.rows(warn):
-            total += 1
-            lacking -= row.given.keys()
-            if (mark := finished.get(key)) and self._marks.matches(row, mark):
-                matched, reads_alike = matched + 1, reads_alike or key in plausible
-            elif key in plausible:
-                unchecked += 1
-        if not total:
-            raise InputError(f"{self._source} has no rows.")
-        if lacking:
-            options = " and ".join(f"--{name}" for name in sorted(lacking))
-            raise InputError(f"No row of {self._source} has {' or '.join(sorted(lacking))}. Add {options}.")
+    def _matched(self, marks: Fingerprints) -> int:
+        matched, unchecked, reads_alike = 0, 0, False
+        self._recorded = []
+        for key, row in self._rows():
+            if not (written := self.finished.get(key)) or not written.fingerprint:
+                continue
+            if marks.matches(earlier_readings(row, self._source), written.fingerprint):
+                matched, reads_alike = matched + 1, reads_alike or key in self._plausible
+                if written.today and "today" not in row.given and not self._recorded:
+                    self._recorded.append(written.today)
+            else:
+                unchecked += key in self._plausible
         # One row that matches shows that the text is read as it was, so the others must match too.
-        if (matched if reads_alike else matched + unchecked) < sum(
-            mark is not None for mark in finished.values()
-        ):
-            raise InputError(
-                f"{self._output.path} holds results for other rows, documents or options. Choose "
-                f"another file."
+        if unchecked and not reads_alike:
+            self._job.warn([UNCHECKED.format(count=unchecked, path=self._job.out)])
+            return matched + unchecked
+        return matched
+
+    def answer(self, drop_failed: bool) -> None:
+        job, summary, form, marks = self._job, self.summary, self._output.format, self._marks
+        today = job.today or next(iter(self._recorded), None) or date.today()
+        answering = Answering(job, today, form.rendered, is_whole=form.holds_whole_results)
+        has_own_questions = not isinstance(self._source, StaffList) or "question" in self._source.worded
+        is_left = self._source.count > len(self.finished)
+        if is_left and not has_own_questions and (refusal := answering.refusal(self._question)):
+            raise refusal
+        summary.notes += notes_on(self._source, today, is_resumed=bool(self._recorded and not job.today))
+        self._output.tidy(drop_failed=drop_failed)
+        with self._output.appending() as append:
+            outcomes = as_they_finish(
+                self._waiting(),
+                lambda row: answering.by_the_graph(row, row.given.get("question", self._question)),
+                at_once=lambda row: answering.by_code(row, row.given.get("question", self._question)),
+                concurrency=job.concurrency,
+                progress={"total": self._source.count, "initial": len(self.finished), "unit": "row"},
+                advice="Then add --retry-failed.",
             )
-        if unchecked:
-            warn([UNCHECKED.format(count=unchecked, path=self._output.path)])
-        return total
-
-    def by_code(self, row: Row) -> Result | None:
-        """Where the shared rule and code are enough. A run of the graph costs many times as much."""
-        if row.error or not self._book or not row.given.keys() <= {"facts", "question", "today"}:
-            return None
-        started, given = time.time(), self._shared | row.given
-        request = Request.model_validate(
-            {key: given[key] for key in ("facts", "question", "today") if key in given}
-        )
-        check_request(request)
-        question, today = request.question.strip(), request.today or date.today()
-        if not (adopted := self._adopted.get(question, lambda: self._adopt(question))):
-            return None
-        name, program, warnings = adopted
-        explains = self._output.format.holds_whole_results
-        if not (solved := solve_by_code(program, request.facts or {}, today, self._names, explains=explains)):
-            return None
-        person, outcome = solved
-        book = program.book
-        return Result.model_construct(
-            **solved_fields(outcome, today),
-            question=question,
-            understood_as=book.decision.question
-            if not book.one_question and as_name(question) == name
-            else None,
-            decision=None if book.one_question else name,
-            reviewed=True,
-            method=self._options.method,
-            joint_facts=[],
-            usage=Usage(seconds=round(time.time() - started, 3)),
-            warnings=warnings + outcome.warnings,
-            fingerprint=self._marks.of(row),
-            book=book,
-            person=person,
-        )
-
-    def _adopt(self, question: str) -> tuple[str, Program, list[str]] | None:
-        assert self._book
-        name = self._book.decision_for(question)
-        if not (name and "documents" in self._shared and self._options.method in ("auto", "conditions")):
-            return None
-        units, skipped = units_in(self._shared["documents"])
-        book, warnings = adopt(self._book, name, units)
-        return name, Program(book), skipped + warnings
-
-    def by_the_graph(self, row: Row) -> Result:
-        if row.error:
-            raise InputError(row.error)
-        given = self._shared | row.given | {"interactive": False}
-        GraphInput.model_validate(given)
-        result = Result.model_validate(self._graph.invoke(given)["result"])
-        return result.model_copy(update={"fingerprint": self._marks.of(row)})
-
-
-def run_batch(
-    source: Path,
-    out: Path,
-    shared: Json,
-    rule: LoadedRule | None,
-    options: GraphOptions,
-    *,
-    concurrency: int,
-    retry_failed: bool,
-    warn: Warn,
-) -> Tally:
-    """`shared` is graph input that every row gets unless it has its own."""
-    if out.exists() and source.exists() and out.samefile(source):
-        raise InputError(f"{out} is the input. Choose another file for the output.")
-    if source.exists() and not source.is_file():
-        raise InputError(f"{source} must be a file, since a batch reads it twice. Save the rows first.")
-    output = Output(out)
-    batch = _Batch(source, output, shared, rule, options)
-    with output.locked():
-        finished = {each.key: each.fingerprint for each in output.finished()}
-        total = batch.survey(finished, warn)
-        output.tidy(drop_failed=retry_failed)
-        finished = {key: mark for key, mark in finished.items() if mark or not retry_failed}
-        failed = sum(mark is None for mark in finished.values())
-        tally = Tally(len(finished) - failed, failed)
-        waiting = (row for key, row in batch.rows() if key not in finished)
-        outcomes = as_they_finish(
-            waiting,
-            batch.by_the_graph,
-            at_once=batch.by_code,
-            concurrency=concurrency,
-            progress={"total": total, "initial": min(len(finished), total), "unit": "row"},
-            advice="Then add --retry-failed.",
-        )
-        with output.appending() as append:
             for row, outcome in outcomes:
-                append(row.id, outcome if isinstance(outcome, Result) else _message(outcome, row))
-                tally.answered += isinstance(outcome, Result)
-                tally.failed += not isinstance(outcome, Result)
-    return tally
+                if isinstance(outcome, Rendered):
+                    append(form.joined(row.id, outcome, marks.of_input(row.given)))
+                    self._count(row, outcome.decided)
+                else:
+                    cause = f"Line {row.line}: {cause_of(outcome)}"
+                    append(form.failure(row.id, cause))
+                    self._count(row, Decided(ERROR, reason=cause))
+        questions = self._source.questions if isinstance(self._source, StaffList) else ()
+        refusals = {each: answering.refusal(each) for each in (self._question, *questions) if is_left}
+        summary.refused = {question: str(error) for question, error in refusals.items() if error}
+
+    def _waiting(self) -> Iterator[Row]:
+        for key, row in self._rows():
+            if written := self.finished.get(key):
+                self._count(row, self._with_names(written))
+            else:
+                yield row
+
+    def _rows(self) -> Iterator[tuple[str, Row]]:
+        """Each with its key. A repeated id becomes an error row under an id of its own."""
+        seen, key_of, repeated = set[str](), self._output.format.key, self._source.repeated_ids
+        for row in self._source.rows():
+            if self._is_by_line:
+                row = row._replace(id=f"line {row.line}")
+            key = key_of(row.id)
+            if repeated and id_hash(row.id) in repeated:
+                while key in seen:
+                    own = f"line {row.line}, repeating {row.id}"
+                    row = Row(own, row.line, {}, SAME_ID) if self._is_id_stated else row._replace(id=own)
+                    key = key_of(row.id)
+                seen.add(key)
+            yield key, row
+
+    def _count(self, row: Row, decided: Decided) -> None:
+        self._tally(str(row.given.get("question", self._question))).add(decided)
+        if decided.text == ERROR:
+            self.summary.failed += 1
+        else:
+            self.summary.answered += 1
+
+    def _tally_for(self, question: str) -> Tally:
+        book = self._job.book
+        name = book.decision_for(question) if book and not book.one_question else None
+        return self.summary.tally(name or question or "No question")
+
+    def _with_names(self, written: Written) -> Decided:
+        """A CSV holds what is missing as questions."""
+        decided, book = written.decided, self._job.book
+        if not (decided.missing and book and isinstance(self._source, StaffList)):
+            return decided
+        names, missing = self._source.names, []
+        for asked in decided.missing:
+            name = names.matching(asked) or names.matching(asked.rpartition(" (")[0]) or asked
+            is_named = name in names.variables or not book.one_question
+            missing.append(names.conditions.get(name) or (name if is_named else asked))
+        return decided._replace(missing=tuple(missing))
 
 
-def _message(error: Exception, row: Row) -> str:
-    if isinstance(error, ValidationError):
-        problem = error.errors()[0]
-        cause = f"{' '.join(map(str, problem['loc']))}: {problem['msg']}."
-    else:
-        cause = (
-            str(error) if isinstance(error, OnlyIfError) else f"onlyif failed on it ({type(error).__name__})."
-        )
-    return f"Line {row.line}: {cause}"
+def _unused(source: Source) -> Iterator[str]:
+    if not isinstance(source, StaffList):
+        return
+    if source.found.above:
+        yield f"{source.path}: the header is on line {source.found.line}, and what is above it is not used."
+    used = {source.id_place, *source.worded.values(), *(each.place for each in source.columns)}
+    for place, heading in enumerate(source.headings):
+        if heading and place not in used and len(used) > 1:
+            yield f'{source.path}: the column "{heading}" is not used.'

@@ -31,15 +31,16 @@ def decide(
     passed: Collection[str] = (),
     *,
     explains: bool = True,
+    cites: bool = False,
     assumes: bool = True,
 ) -> Outcome:
     """`passed` could not be settled by the person, and so are not asked again.
 
     Unless it `explains`, only an open answer has a reason. There is no `why_not`, nor any step
-    but a draft ruling.
+    but a draft ruling. If it only `cites`, every answer has its reason, and the steps have no working.
     """
     try:
-        return _decided(program, facts, passed, explains, assumes)
+        return _decided(program, facts, passed, explains, cites, assumes)
     except RecursionError:
         raise InputError(
             "The rule is nested too deeply to work out. Build its values on fewer others."
@@ -47,7 +48,7 @@ def decide(
 
 
 def _decided(
-    program: Program, facts: Facts, passed: Collection[str], explains: bool, assumes: bool
+    program: Program, facts: Facts, passed: Collection[str], explains: bool, cites: bool, assumes: bool
 ) -> Outcome:
     book, (run, torn) = program.book, consistent(program, facts, assumes=assumes)
     name, decision = next(iter(book.decisions.items()))
@@ -62,7 +63,7 @@ def _decided(
     outcome = Outcome.model_construct(answers=[], ruled_out=[], by_today=by_today, torn=torn)
     for own, missing in zip(standings, lacks.missing, strict=True):
         answer = _answer(run, own, missing)
-        if answer.rule and (explains or missing):
+        if answer.rule and (explains or cites or missing):
             answer.reason = reason_for(run, parse(answer.rule), missing)
         (outcome.ruled_out if own.holds is False else outcome.answers).append(answer)
     if outcome.ruled_out and not outcome.answers:
@@ -75,7 +76,7 @@ def _decided(
     outcome.conditions = conditions_of(run, verdicts)
     outcome.variables = variables_of(run, lacks.in_order)
     next_to_ask(outcome, lacks, passed)
-    outcome.steps = [*_own_rulings(name, standings), *steps_of(run, used, with_working=explains)]
+    outcome.steps = [*_own_rulings(name, standings), *steps_of(run, used, with_working=explains, cites=cites)]
     if torn:
         outcome.warnings = [CONFLICT.format(", ".join(torn))]
     notes = (each.note for each in book.decisions.values())

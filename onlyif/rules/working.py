@@ -35,8 +35,11 @@ def _has_unknowns(value: Any) -> bool:
     return isinstance(value, UNSETTLED)
 
 
-def steps_of(run: Evaluation, used: Sequence[Use], *, with_working: bool) -> list[Step]:
-    """Each value once, below the first that needed it. Without the working, only the draft rulings."""
+def steps_of(run: Evaluation, used: Sequence[Use], *, with_working: bool, cites: bool = False) -> list[Step]:
+    """Each value once, below the first that needed it.
+
+    Without the working, only the draft rulings, unless it `cites` the quote or ruling of each case taken.
+    """
     steps: list[Step] = []
     run.unknowns.steps = 0
     for worked, depth, is_aside in _walk(used):
@@ -46,6 +49,9 @@ def steps_of(run: Evaluation, used: Sequence[Use], *, with_working: bool) -> lis
         value = _showable(run, worked.value) if lines and (is_draft or is_shown) else None
         if is_draft or value is not None:
             steps += _steps(run, worked, value, lines, depth, is_aside)
+        elif cites and len(worked.branches) <= 1 and len(steps) < MOST_STEPS:
+            for line, _ in lines:
+                steps.append(Step(name=worked.name, quote=line.found, ruling=line.ruling, is_aside=is_aside))
     return steps
 
 

@@ -1,12 +1,12 @@
 """A CSV's other numbers show what its 19,125 means."""
 
 import csv
+import shutil
 from pathlib import Path
 
 import pytest
 
-from onlyif.batch import rows
-
+STORED = Path(__file__).parent.parent / "stored"
 STAFF = Path(__file__).parent / "staff_values"
 
 
@@ -70,14 +70,17 @@ def test_a_one_among_fractions_may_be_a_hundred_per_cent(batch):
     assert ("1% or 100%" in out["2"]["error"], out["3"]["answer"]) == (True, "no")
 
 
-@pytest.mark.parametrize("other", ["2,5", "2"])
-def test_output_from_before_the_marks_were_settled_resumes(batch, monkeypatch, other):
-    text = f"id;question;weight\n1;heavy;19,125\n2;heavy;{other}\n"
-    with monkeypatch.context() as older:
-        older.setattr(rows, "_settled", lambda row, marks: row)
-        before = batch(text)
-    after = batch(f"{text}3;heavy;30\n")
-    assert (after["1"], after["3"]["answer"]) == (before["1"], "yes")
+@pytest.mark.parametrize("release", ["34b66d9", "90c1d0d"])
+def test_output_from_a_release_that_read_the_cells_differently_resumes(cli, tmp_path, monkeypatch, release):
+    before = STORED / release / "weights.batch.v1.csv"
+    for each in (before, STORED / "90c1d0d/weights.csv", STAFF / "policy.md", STAFF / "book.yaml"):
+        shutil.copy(each, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    with Path("weights.csv").open("a") as people:
+        people.write("011;heavy;30;\n")
+    done = cli("batch", "weights.csv", "-o", before.name, "-d", "policy.md", "--rule", "book.yaml")
+    added = Path(before.name).read_bytes().removeprefix(before.read_bytes())
+    assert ("5 answered and 0 failed" in done.stderr, added[:25]) == (True, b'"line 6","answered","yes"')
 
 
 def test_diff_reads_people_alike(cli, tmp_path):

@@ -1,0 +1,106 @@
+"""How a batch came out: how many of each outcome, the totals, and the facts most worth finding."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+
+from onlyif.batch.decided import ERROR, Decided
+from onlyif.rules.amounts import as_amount
+
+OUTCOMES_SHOWN, FACTS_SHOWN, DECISIONS_SHOWN = 8, 5, 100
+KEPT_APART = 1000
+
+
+class Tally:
+    """Of one decision. Its size does not grow with the list."""
+
+    def __init__(self) -> None:
+        self._waiting = Counter[Decided]()
+        self._words, self._figures, self._kinds = Counter[str](), Counter[str](), Counter[str]()
+        self._totals: dict[str, Decimal] = defaultdict(Decimal)
+        self._units: dict[str, str] = {}
+        self._lacking, self._only = Counter[str](), Counter[str]()
+        self._first_error = ""
+
+    def add(self, decided: Decided) -> None:
+        self._waiting[decided] += 1
+        if len(self._waiting) > KEPT_APART:
+            self._count()
+
+    def _count(self) -> None:
+        for decided, count in self._waiting.items():
+            if decided.figure:
+                self._count_figure(decided, count)
+            else:
+                is_new = decided.label not in self._words and len(self._words) > KEPT_APART
+                self._words["other" if is_new else decided.label] += count
+            if decided.text == ERROR:
+                self._first_error = self._first_error or decided.reason
+            names = dict.fromkeys(re.sub(r"\[[0-9]+\]", "", each) for each in decided.missing)
+            for name in names:
+                self._lacking[name] += count
+                self._only[name] += count if len(names) == 1 else 0
+        self._waiting.clear()
+
+    def _count_figure(self, decided: Decided, count: int) -> None:
+        kind = ("an amount" if decided.is_an_amount else "a date") + decided.label.removeprefix(decided.text)
+        self._kinds[kind] += count
+        if len(self._figures) <= OUTCOMES_SHOWN:
+            self._figures[decided.label if decided.is_an_amount else kind] += count
+        if decided.is_an_amount:
+            key = decided.unit.removesuffix("s")  # "1 day" and "2 days" are summed
+            self._totals[key] += Decimal(decided.figure) * count
+            self._units[key] = max(self._units.get(key, ""), decided.unit)
+
+    def lines(self) -> Iterator[str]:
+        self._count()
+        outcomes = self._words + (self._kinds if len(self._figures) > OUTCOMES_SHOWN else self._figures)
+        ranked = outcomes.most_common()
+        shown = [f"{label}: {count:,}" for label, count in ranked[: 2 * OUTCOMES_SHOWN]]
+        if rest := sum(count for _, count in ranked[2 * OUTCOMES_SHOWN :]):
+            shown.append(f"other answers: {rest:,}")
+        yield "; ".join(shown)
+        if self._totals:
+            totals = (as_amount(Fraction(total), self._units[key]) for key, total in self._totals.items())
+            left_out = ", without the rows that have no amount" if self._words.keys() - {"none"} else ""
+            yield f"Total: {' and '.join(totals)}{left_out}"
+        by_worth = sorted(self._lacking, key=lambda name: (-self._only[name], -self._lacking[name], name))
+        for name in by_worth[:FACTS_SHOWN]:
+            alone = f", and alone would settle {self._only[name]:,}" if self._only[name] else ""
+            yield f"Missing: {name} is needed by {_rows(self._lacking[name])}{alone}"
+        if self._first_error:
+            yield f"First error: {self._first_error}"
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.answered = self.failed = 0
+        self.tallies: dict[str, Tally] = {}
+        self.refused: dict[str, str] = {}
+        """Why a decision was made for nobody."""
+        self.notes: list[str] = []
+        """How the list was read, and which date was taken for today."""
+        self.asked: list[str] = []
+        """What the list's owner still has to say."""
+
+    def tally(self, name: str) -> Tally:
+        if name not in self.tallies:
+            name = name if len(self.tallies) < DECISIONS_SHOWN else "Other questions"
+            self.tallies.setdefault(name, Tally())
+        return self.tallies[name]
+
+    def lines(self) -> Iterator[str]:
+        yield from self.notes
+        for name, tally in self.tallies.items():
+            yield name
+            yield from (f"  {line}" for line in tally.lines())
+        for name, cause in self.refused.items():
+            yield name
+            yield f"  Not decided for anyone: {cause}"
+        yield from self.asked
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'' if count == 1 else 's'}"
