@@ -1,6 +1,7 @@
 """The short passage that a rule is read from. It depends on the question alone."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,11 @@ class Excerpt(NamedTuple):
 
     def to_show(self, quoted: Sequence[Unit]) -> list[Quote]:
         """What most likely decides the question: the nearest section, and what a rule quoted."""
-        shown = [*(self.section if len(self.section) <= SHOWN_UNITS else self.best), *quoted]
+        nearest = self.section if len(self.section) <= SHOWN_UNITS else self.best
+        # A sheet may list people, so its header stands for the rows that are merely near.
+        headers = [row for row, below in pairwise(self.section) if below.header and not row.header]
+        shown = [*(unit for unit in nearest if not unit.in_sheet), *quoted]
+        shown += [row for row in headers if row.in_sheet and row.cells]
         return [
             unit.quote()
             for unit in self.units
