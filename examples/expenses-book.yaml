@@ -93,3 +93,23 @@ examples:
   expect: 300
 - {decision: claim_total, facts: {approved: false}, expect: none}
 - {decision: claim_deadline, facts: {trips: [{start: 2026-05-20}, {start: 2026-05-11}]}, expect: 2026-07-10}
+
+# The words that this book was reviewed against. Leave them to `onlyif check --accept`.
+reviewed_against:
+  examples/expenses-policy.md:
+    file: 6e28aae720421410a556799385770d64c858105238465e1f24a871a0a8dcd567
+    text:
+    - heading 1 Travel expenses policy
+    - heading 2 Who can claim
+    - paragraph 0 You can claim mileage, tolls and an overnight allowance for business trips if your manager approved them in advance.
+    - heading 2 Mileage
+    - paragraph 0 For trips that start on or after 1 April 2026, we pay 50p a mile. For earlier trips, we pay 45p a mile.
+    - heading 2 Overnight allowance
+    - paragraph 0 We pay a fixed allowance for each night away.
+    - row 0 City | Allowance a night
+    - row 0 London | £140
+    - row 0 Edinburgh or Manchester | £110
+    - row 0 Elsewhere | £90
+    - paragraph 0 There is no allowance for a night in the city where your office is.
+    - heading 2 Deadline
+    - paragraph 0 You must send in your claim within 60 days of the start of the trip.

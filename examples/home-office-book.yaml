@@ -78,3 +78,26 @@ examples:
 - decision: broadband_payment
   facts: {days_at_home: 4}
   expect: £30
+
+# The words that this book was reviewed against. Leave them to `onlyif check --accept`.
+reviewed_against:
+  examples/home-office-policy.md:
+    file: 789e5ae6bb69f5d17901765b372a5035fe6723bc84494a85a572893c337d87e1
+    text:
+    - heading 1 Home office policy
+    - heading 2 Equipment allowance
+    - 'paragraph 0 You can claim the equipment allowance if all of the following apply:'
+    - item 1 you are a permanent employee
+    - item 1 you work from home at least 2 days a week
+    - 'item 1 you meet one of these conditions:'
+    - item 2 you have worked here for at least 6 months
+    - item 2 your manager has approved an early claim
+    - paragraph 0 You cannot claim the allowance if you have received it before.
+    - heading 2 Broadband payment
+    - paragraph 0 The monthly broadband payment depends on how often you work from home.
+    - row 0 Days at home | Payment
+    - row 0 1 or fewer | £10
+    - row 0 2 to 3 | £18
+    - row 0 4 or more | £30
+    - heading 2 Returning equipment
+    - paragraph 0 Equipment must be returned to the facilities team within 14 days of your last working day.

@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from pydantic import Field
 
-from onlyif.prompts import conditions, evidence, rulebook
+from onlyif.prompts import conditions, drafting, evidence, rulebook
 
 STAGES = {
     "identify": conditions.IDENTIFY,
@@ -18,8 +18,8 @@ STAGES = {
     "conclude": conditions.CONCLUDE,
     "generate": conditions.GENERATE,
     "interpret": conditions.INTERPRET,
-    "list_decisions": rulebook.LIST_DECISIONS,
-    "names": rulebook.SHARE_NAMES,
+    "write_book": drafting.WRITE_BOOK,
+    "make_people": drafting.MAKE_PEOPLE,
     "same_question": rulebook.SAME_QUESTION,
     "e_step": evidence.E_STEP,
     "g_step": evidence.G_STEP,

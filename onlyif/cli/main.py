@@ -17,6 +17,7 @@ from onlyif.cli.check import check
 from onlyif.cli.diff import diff
 from onlyif.cli.downloads import agrees
 from onlyif.cli.evaluate import evaluate
+from onlyif.cli.examples import examples
 from onlyif.cli.mcp import mcp
 from onlyif.cli.rules import rules
 from onlyif.errors import InputError, OnlyIfError
@@ -59,5 +60,5 @@ def main(ctx: click.Context) -> None:
     consent.ask = agrees if ctx.invoked_subcommand in ("ask", "batch", "chat", "eval", "rules") else None
 
 
-for command in (ask, batch, cache, chat, check, diff, evaluate, mcp, rules):
+for command in (ask, batch, cache, chat, check, diff, evaluate, examples, mcp, rules):
     main.add_command(command)

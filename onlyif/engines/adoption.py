@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from onlyif.documents.units import Unit
 from onlyif.engines.augmentation import augment
+from onlyif.engines.drift import changes_since_review
 from onlyif.english.completion import complete
 from onlyif.english.names import as_name
 from onlyif.english.units_of_measure import equivalents_in
@@ -12,8 +13,17 @@ from onlyif.errors import InputError
 from onlyif.rules.book import Book
 from onlyif.rules.citing import Sources
 from onlyif.rules.dependencies import only
+from onlyif.rules.revisions import revisions_since
 
 NEARLY = 0.85
+CHANGES_SHOWN = 5
+REVIEW_AGAIN = (
+    "The book's owner must bring it up to date, with `onlyif rules --update`, "
+    "or confirm that it still holds, with `onlyif check --accept`."
+)
+CHANGED_ELSEWHERE = (
+    "{} has changed since the book was reviewed, in parts that this decision does not rest on."
+)
 
 
 def fact_names(book: Book) -> frozenset[str]:
@@ -23,7 +33,8 @@ def fact_names(book: Book) -> frozenset[str]:
 
 def unplaced(book: Book, name: str) -> Book:
     """The decision's logic alone, for when there is no document."""
-    own = Book.model_validate(only(book, name).as_json())
+    logic = only(book, name).model_copy(update={"accepted": {}, "reviewed_against": {}})
+    own = Book.model_validate(logic.as_json())
     if refusals := [each.refused for each in own.conditions.values() if each.refused]:
         raise InputError(" ".join(refusals))
     for _, line in own.lines():
@@ -35,35 +46,43 @@ def unplaced(book: Book, name: str) -> Book:
 
 
 def adopt(book: Book, name: str, units: Sequence[Unit]) -> tuple[Book, list[str]]:
-    """And warnings."""
-    own, sources = unplaced(book, name), Sources(book.sources, units)
+    """And warnings. Raises `InputError` where the documents may no longer bear the decision out."""
+    own, sources, changes = (
+        unplaced(book, name),
+        Sources(book.sources, units),
+        changes_since_review(book, units),
+    )
     for _, line in own.lines():
         line.found = passage.quote() if (passage := sources.find(line)) else None
-    changed = (
-        f"{', '.join(sources.changed)} has changed since the rule was saved, or is now read differently."
-    )
-    if lost := "; ".join(
+    lost = "; ".join(
         f'{label} "{each.quote}"' for label, each in own.lines() if each.quote and not each.found
-    ):
-        cause = (
-            f"{changed} These quotes no longer match"
-            if sources.changed
-            else "These quotes of the rule are not in the documents"
+    )
+    if touching := [each.words for each in changes if name in each.decisions]:
+        causes = touching[:CHANGES_SHOWN]
+        if len(touching) > CHANGES_SHOWN:
+            causes.append(f"`onlyif check` lists {len(touching) - CHANGES_SHOWN:,} more changes.")
+        if lost:
+            causes.append(f"These quotes no longer match: {lost}.")
+        raise InputError(f'{" ".join(causes)} So "{own.decision.question}" is not answered. {REVIEW_AGAIN}')
+    if lost:
+        raise InputError(
+            f"These quotes of the rule are not in the documents: {lost}. "
+            "Correct them and their conditions, or save the rule again."
         )
-        raise InputError(f"{cause}: {lost}. Correct them and their conditions, or save the rule again.")
     augment(own, units)
-    own.is_outdated = bool(sources.changed)
     if any(each.unit or each.fields for each in own.variables.values()):
         quoted = {line.found.document for _, line in own.lines() if line.found}
         own.equivalents += equivalents_in([unit for unit in units if unit.document in quoted])
-    advice = "Its quotes still match, but a condition may have been added. Review it again."
-    return own, [f"{changed} {advice}"] if sources.changed else []
+    changed = ", ".join(dict.fromkeys(each.revision.source for each in changes))
+    return own, [CHANGED_ELSEWHERE.format(changed)] if changes else []
 
 
 def is_any_refused(book: Book, units: Sequence[Unit]) -> bool:
     sources = Sources(book.sources, units)
-    return any(each.refused for each in book.conditions.values()) or any(
-        line.quote and not sources.find(line) for _, line in book.lines()
+    return (
+        any(each.refused for each in book.conditions.values())
+        or any(line.quote and not sources.find(line) for _, line in book.lines())
+        or bool(revisions_since(book, units))
     )
 
 

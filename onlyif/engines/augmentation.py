@@ -28,7 +28,9 @@ def augment(book: Book, units: Sequence[Unit], summary: str = "", *, has_definit
         if book.conditions and word_count(section) <= SUBSECTION_WORDS
     }
     for condition in book.conditions.values():
-        passage = condition.found and passage_of(condition.found, units)
+        if condition.found is None:  # it rests on a ruling
+            continue
+        passage = passage_of(condition.found, units)
         assert passage, "a quote is always its document's own words"
         home = passage.unit
         if not (has_definitions or condition.see):
@@ -45,6 +47,9 @@ def augment(book: Book, units: Sequence[Unit], summary: str = "", *, has_definit
         named = [
             found.unit.id for each in condition.see if each.found and (found := passage_of(each.found, units))
         ]
+        if home.in_sheet:  # it may list people, so no other row goes with this one
+            condition.context = "\n".join([*home.headings, home.labelled()])
+            continue
         section = sections[home.document, *home.headings]
         if not (has_definitions or named) and (home.document, *home.headings) in short:
             condition.context = outline(section)

@@ -53,6 +53,7 @@ def _with_rules_by(chat: Engine) -> Engine:
     return replace(
         _local("small"),
         writer=chat.writer,
+        drafter=chat.drafter,
         context_words=chat.context_words,
         retrieved_words=chat.retrieved_words,
     )

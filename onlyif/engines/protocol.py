@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 from pydantic import BaseModel
 
@@ -16,6 +16,8 @@ from onlyif.rules.answers import Answer, Condition, Outcome, Verdict
 from onlyif.rules.book import Book, BookVariable
 
 Baseline = Literal["direct", "cot", "self_ask", "code", "prompting_only"]
+T_co = TypeVar("T_co", covariant=True)
+T = TypeVar("T")
 Reader = Literal["plain", "rough", "written"]
 """Code, from structure that is plain or rough; or the rule writer."""
 
@@ -158,6 +160,23 @@ class RuleWriter(Protocol):
         """A name for each condition or variable of a book: the same one only for those that mean the same."""
 
 
+class Commission(Protocol[T_co]):
+    """A long piece of writing, such as a whole book, with the check that its reply must pass."""
+
+    @property
+    def instruction(self) -> str: ...
+
+    @property
+    def given(self) -> Mapping[str, str]: ...
+
+    def accept(self, reply: str) -> T_co:
+        """Raises `ValueError`, with the mistakes to send back."""
+
+
+class Drafter(Protocol):
+    def draft(self, commission: Commission[T]) -> T: ...
+
+
 class Judge(Protocol):
     def read_person(
         self,
@@ -238,6 +257,8 @@ class Engine:
     concluder: Concluder | None = None
     """None where the solver's outcome is the answer as it stands."""
     second_reader: SecondReader | None = None
+    drafter: Drafter | None = None
+    """None where a book can only be written a question at a time."""
 
     def with_prompts(self, prompts: Mapping[str, str]) -> "Engine":
         edited: dict[str, Any] = {}

@@ -19,6 +19,9 @@ UNREAD_TEST = (
     '"{test}" is not a limit that can be read in full, so no decision that uses it is answered. Write it as '
     "{example}. Or move the book to format 3, and write `when: {when}` in place of `variable` and `test`"
 )
+_OF_A_REVIEW = ("accepted", "reviewed_against")
+"""`onlyif check` adds these to a file of any format, and leaves the rest of it as it is."""
+_FIRST_SOURCES = "first_sources"
 _EXAMPLES = {
     "number": ('"at least 18", "under 18" or "16 to 18"', "{name} >= 18"),
     "date": ('"before 6 April 1960"', "{name} < date(1960, 4, 6)"),
@@ -118,8 +121,15 @@ def book_from(data: Any, lines: Lines) -> Book:
 
 def as_fingerprinted(data: Json) -> Json | None:
     """An older rule in the form that a batch's fingerprints have always covered."""
-    older = _older(data)
+    older = _older(data | {"sources": data[_FIRST_SOURCES] or {}} if _FIRST_SOURCES in data else data)
     return older.model_dump(mode="json") if older else None
+
+
+def with_review(data: Json, review: Json) -> Json:
+    """An older file keeps the `sources` that its batches' fingerprints cover, so that they can carry on."""
+    if data["format"] == "3" or review["sources"] == data.get("sources"):
+        return data | review
+    return data | {_FIRST_SOURCES: data.get(_FIRST_SOURCES, data.get("sources"))} | review
 
 
 def _older(data: Json) -> _Format1 | _Format2 | None:
@@ -128,6 +138,7 @@ def _older(data: Json) -> _Format1 | _Format2 | None:
         raise Mistake("this onlyif reads formats 1 to 3. Upgrade onlyif, or restore the line", "format")
     if version == "3":
         return None
+    data = {key: value for key, value in data.items() if key not in (*_OF_A_REVIEW, _FIRST_SOURCES)}
     older = (
         _Format1.model_validate(data | {"format": 1})
         if version == "1"
@@ -153,6 +164,7 @@ def _as_format_3(data: Json, lines: Lines) -> Json:
     if older is None:
         return data | {"format": 3}
     book: Json = older.model_dump(exclude_defaults=True) | {"format": 3}
+    book |= {key: data[key] for key in _OF_A_REVIEW if key in data}
     if isinstance(older, _Format1):
         moved = {where: line for where, line in lines.numbers.items() if where[0] in ("question", "answers")}
         lines.numbers |= {("decisions", ONLY_DECISION, *where): line for where, line in moved.items()}

@@ -1,12 +1,16 @@
 """What is wrong with a book, or may be. No model is used."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import combinations, islice
-from typing import Any, NamedTuple
+from typing import Any, TypeGuard
 
+from onlyif.documents.doubts import doubts_about, unread_in
 from onlyif.documents.quoting import Passage, sentences_of
 from onlyif.documents.units import Unit
 from onlyif.engines.adoption import unplaced
+from onlyif.engines.drift import Change, changes_since_review
 from onlyif.english.figures import find_quantities
 from onlyif.english.figures.numbers import numbers_in
 from onlyif.english.invented_figures import figures_of, numbers_of
@@ -16,6 +20,7 @@ from onlyif.english.units_of_measure import are_alike
 from onlyif.english.worked_examples import is_in_example
 from onlyif.errors import InputError
 from onlyif.review.examples import described, outcome_of
+from onlyif.review.findings import Finding, entry_and_all_below
 from onlyif.rules.amounts import number_text
 from onlyif.rules.book import OPPOSITE, Book, BookAnswer, BookCondition, Cited, Line
 from onlyif.rules.book_file import Lines
@@ -28,65 +33,133 @@ from onlyif.rules.people import ends_of, for_anyone, people_where, rules_of, str
 from onlyif.rules.syntax import Expression, parse
 from onlyif.rules.unknowns import Fork, attempt, forks_and_leaves
 from onlyif.rules.vetting import vet
+from onlyif.views.summary import place
+
+NAMES_SHOWN = 10
 
 
-class Report(NamedTuple):
-    errors: list[str]
-    warnings: list[str]
+@dataclass
+class Report:
+    changes: list[Change]
+    faults: list[str]
+    """Quotes that are gone, and examples that fail."""
+    refusals: list[str]
+    drafts: list[str]
+    findings: list[Finding]
+    accepted: list[Finding]
     unused: list[Passage]
     """Sentences that seem to state a rule, and that no decision quotes."""
 
+    @property
+    def errors(self) -> list[str]:
+        refused = (
+            f"{e.words} Not answered until it is reviewed: {_listed(e.decisions)}." for e in self.changes
+        )
+        return [*refused, *self.faults, *self.refusals]
+
+    def warnings(self) -> list[str]:
+        """But for the unused sentences, which a page marks where they stand."""
+        return [*self.drafts, *(f"{e.message} [{e.id}]" for e in self.findings if e.kind != "unused")]
+
 
 def check_book(book: Book, units: Sequence[Unit], lines: Lines | None = None) -> Report:
-    sources, report, programs = Sources(book.sources, units), Report([], [], []), dict[str, Program]()
-    report.warnings.extend(f"{each} has changed since the book was saved." for each in sources.changed)
+    sources, faults, refusals = Sources(book.sources, units), list[str](), list[str]()
     found = {id(line): sources.find(line) for _, line in book.lines()}
     used: set[str] = set()
-    for name, decision in book.decisions.items():
+    for name in book.decisions:
         own = only(book, name)
         used |= {*own.conditions, *own.values}
         gone = ((label, line) for label, line in own.lines() if line.quote and not found[id(line)])
-        report.errors.extend(f'{name}: the quote of {label} is gone: "{line.quote}"' for label, line in gone)
-        try:
-            programs[name] = Program(unplaced(book, name))
-        except InputError as error:
-            report.errors.append(f"{name}: {error}")
-            continue
-        report.warnings.extend(
-            f"{name}: {each}" for each in (decision.note, *_of_the_logic(programs[name])) if each
-        )
-    report.warnings.extend(_figures_astray(book, units, found))
-    report.warnings.extend(_limits_at_odds(book))
-    report.warnings.extend(_mixed_units(book, lines or Lines("The book")))
-    drafts = ((label, each) for label, each in book.lines() if isinstance(each, Line) and not each.approved)
-    report.warnings.extend(
-        f"{label} has a draft ruling: {each.ruling}" for label, each in drafts if each.ruling
+        faults += (f'{name}: the quote of {label} is gone: "{line.quote}"' for label, line in gone)
+        refusals += (f"{name}: {each.refused}" for each in own.conditions.values() if each.refused)
+    findings = [
+        *_of_the_logic(book),
+        *_figures_astray(book, units, found),
+        *_limits_at_odds(book),
+        *_mixed_units(book, lines or Lines("The book")),
+        *_loose_ends(book, used),
+        *_misreadings(units, found.values()),
+    ]
+    for number, message in failing_examples(book):
+        if (example := book.examples[number]).disputed:
+            findings.append(Finding("disputed", message, [example, message.rpartition(" gets ")[2]]))
+        else:
+            faults.append(message)
+    sentences = [(each, _as_finding(each)) for each in _unused_rules(book, units, found.values())]
+    findings += (finding for _, finding in sentences)
+    return Report(
+        changes_since_review(book, units),
+        faults,
+        refusals,
+        [f"{label} has a draft ruling: {e.ruling}" for label, e in book.lines() if _is_draft(e)],
+        [each for each in findings if each.id not in book.accepted],
+        [each for each in findings if each.id in book.accepted],
+        [sentence for sentence, finding in sentences if finding.id not in book.accepted],
     )
-    for kind, names in (("condition", book.conditions), ("value", book.values)):
-        report.warnings.extend(f"No decision uses the {kind} {each}." for each in names if each not in used)
-    report.errors.extend(_failing_examples(book, programs))
-    in_formulas = {number for each in every_expression(book) for number in numbers_of(each)}
-    for sentence in _unused(units, [each for each in found.values() if each]):
-        sums = {each.high for each in find_quantities(sentence.text) if each.kind == "money"}
-        if not sums or not sums <= in_formulas:  # a cap is quoted by its figure
-            report.unused.append(sentence)
-    return report
 
 
-def _failing_examples(book: Book, programs: dict[str, Program]) -> Iterator[str]:
-    for number, example in enumerate(book.examples, 1):
+def failing_examples(book: Book) -> Iterator[tuple[int, str]]:
+    """Each by its place among the examples, with what went wrong."""
+    programs: dict[str, Program] = {}
+    for name in {each.decision for each in book.examples}:
+        with suppress(InputError):  # a refused decision is reported as such
+            programs[name] = Program(unplaced(book, name))
+    for number, example in enumerate(book.examples):
         passes, got = (
             outcome_of(example, programs[example.decision]) if example.decision in programs else (True, "")
         )
-        if not passes:
-            where = f"line {example.line}" if example.line else f"example {number}"
-            yield (
-                f"{example.decision}: the example at {where} fails. "
-                f"For {described(example.facts)}, it expects {example.expect} and gets {got}."
-            )
+        if passes:
+            continue
+        where = f"the example at line {example.line}" if example.line else "an example"
+        verdict = f"a second reader disagrees in {where}" if example.disputed else f"{where} fails"
+        about = f" ({example.about})" if example.about else ""
+        person = described(example.facts)
+        yield (
+            number,
+            f"{example.decision}: {verdict}. For {person}{about}, "
+            f"it expects {example.expect} and gets {got}.",
+        )
 
 
-def _limits_at_odds(book: Book) -> Iterator[str]:
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more
+
+
+def _is_draft(line: Cited) -> TypeGuard[Line]:
+    return isinstance(line, Line) and bool(line.ruling) and not line.approved
+
+
+def _loose_ends(book: Book, used: Collection[str]) -> Iterator[Finding]:
+    for name, decision in book.decisions.items():
+        if decision.note:
+            yield Finding("note", f"{name}: {decision.note}", [name, decision])
+    for kind, entries in (("condition", book.conditions), ("value", book.values)):
+        for name, entry in entries.items():
+            if name not in used:
+                yield Finding("spare", f"No decision uses the {kind} {name}.", [name, entry])
+
+
+def _misreadings(units: Sequence[Unit], found: Iterable[Passage | None]) -> Iterator[Finding]:
+    for doubt in doubts_about([each.quote() for each in found if each], unread_in(units)):
+        yield Finding("layout", f"Answers that rest on it are not plain, since {doubt}.", doubt)
+
+
+def _as_finding(sentence: Passage) -> Finding:
+    words = "a row of a sheet" if sentence.unit.in_sheet else f'"{sentence.text}"'  # it may list people
+    message = f"no decision uses {words} ({place(sentence.quote())})"
+    return Finding("unused", message, [sentence.unit.section, sentence.text])
+
+
+def _unused_rules(book: Book, units: Sequence[Unit], found: Iterable[Passage | None]) -> Iterator[Passage]:
+    in_formulas = {number for each in every_expression(book) for number in numbers_of(each)}
+    for sentence in _unused(units, [each for each in found if each]):
+        sums = {each.high for each in find_quantities(sentence.text) if each.kind == "money"}
+        if not sums or not sums <= in_formulas:  # a cap is quoted by its figure
+            yield sentence
+
+
+def _limits_at_odds(book: Book) -> Iterator[Finding]:
     """A scenario is judged by a condition's text, and a typed fact by its `when`."""
     for name, condition in book.conditions.items():
         limits = [each for each in find_quantities(condition.text) if each.bounded] if condition.when else []
@@ -101,18 +174,19 @@ def _limits_at_odds(book: Book) -> Iterator[str]:
         tests = [attempt(run.test, each) for each in (condition.when, said and write(said))]
         is_comparable = said and len({each for test in tests for each in _subjects(test)}) == 1
         if is_comparable and tests[0] is not tests[1] and tests[0] is not run.unknowns.negated(tests[1]):
-            yield f"{name}: its `text` gives another limit than its `when`. Change both."
+            message = f"{name}: its `text` gives another limit than its `when`. Change both."
+            yield Finding("limit", message, [name, condition])
 
 
-def _mixed_units(book: Book, lines: Lines) -> Iterator[str]:
+def _mixed_units(book: Book, lines: Lines) -> Iterator[Finding]:
     for where, first, second in vet(book):
         if not are_alike(first, second):
-            yield lines.message(
-                where, f"it mixes two units, {first} and {second}. Convert one, or correct its `unit`"
-            )
+            cause = f"it mixes two units, {first} and {second}. Convert one, or correct its `unit`"
+            entry = getattr(book, str(where[0]))[where[1]]
+            yield Finding("units", lines.message(where, cause), [where, cause, entry])
 
 
-def _figures_astray(book: Book, units: Sequence[Unit], found: dict[int, Passage | None]) -> Iterator[str]:
+def _figures_astray(book: Book, units: Sequence[Unit], found: dict[int, Passage | None]) -> Iterator[Finding]:
     """As an edit may bring in. A formula may draw on the whole document, and a ruling on anything."""
     figures = figures_of(" ".join(unit.text for unit in units))
     worked: dict[int, list[Expression]] = {}
@@ -126,9 +200,13 @@ def _figures_astray(book: Book, units: Sequence[Unit], found: dict[int, Passage 
             n for each in worked.get(id(line), expressions) for n in numbers_of(each) if n not in figures
         ]
         if invented:
-            yield f"{label} has {number_text(invented[0])} in its formula, which is not in the document."
+            message = f"{label} has {number_text(invented[0])} in its formula, which is not in the document."
+            yield Finding("figure", message, [label, line])
         elif astray := numbers_in(words) - numbers_in(passage.whole_sentences().text):
-            yield f"{label} has {number_text(min(astray))}, which is not in the document where it is quoted."
+            message = (
+                f"{label} has {number_text(min(astray))}, which is not in the document where it is quoted."
+            )
+            yield Finding("figure", message, [label, line])
 
 
 def _figures_of(line: Cited) -> tuple[str, list[Expression]]:
@@ -140,7 +218,14 @@ def _figures_of(line: Cited) -> tuple[str, list[Expression]]:
     return "", []
 
 
-def _of_the_logic(program: Program) -> list[str]:
+def _of_the_logic(book: Book) -> Iterator[Finding]:
+    for name in book.decisions:
+        with suppress(InputError):
+            for each in _flaws(Program(unplaced(book, name))):
+                yield Finding("logic", f"{name}: {each}", entry_and_all_below(book, "decisions", name))
+
+
+def _flaws(program: Program) -> list[str]:
     try:
         run = for_anyone(program.book)
         rules = rules_of(run)

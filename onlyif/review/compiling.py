@@ -15,15 +15,13 @@ from onlyif.engines.protocol import Topic
 from onlyif.english.names import unused
 from onlyif.english.units_of_measure import quantity_in, unit_of
 from onlyif.errors import InputError
-from onlyif.loading import units_in
 from onlyif.nodes.graph_options import GraphOptions
-from onlyif.review.checking import check_book
-from onlyif.review.examples import examples_for
-from onlyif.review.naming import Names, as_valid, renamed, shared_names
+from onlyif.review.naming import Names, as_valid, renamed
 from onlyif.review.one_question import book_behind
 from onlyif.rules.book import Book, BookCondition, BookVariable, Cited, Decision
 from onlyif.rules.citing import for_saving, quoting
 from onlyif.rules.dependencies import tested_variable
+from onlyif.rules.revisions import review_of
 
 AT_ONCE = 4
 DOUBTED = "The model was not sure of this rule. Check it against the document, then delete this note."
@@ -35,19 +33,6 @@ class Compiled(NamedTuple):
     topic: Topic
     book: Book
     is_doubted: bool
-
-
-def compile_book(loaded: Loaded, model: Model = None) -> tuple[Book, list[str]]:
-    """The book, and warnings."""
-    units, warnings = units_in(loaded)
-    written = write_rules(loaded, topics_in([units], model), model, warnings)
-    book = as_one_book(written, shared_names([each.book for each in written], model), units)
-    book.examples = [each for name in book.decisions for each in examples_for(book, name)]
-    if count := len(check_book(book, units).unused):
-        warnings.append(
-            f"{count} sentences may state a rule that no decision uses. `onlyif check` lists them."
-        )
-    return book, warnings + [f"{name}: {each.note}" for name, each in book.decisions.items() if each.note]
 
 
 def topics_in(versions: Sequence[Sequence[Unit]], model: Model) -> list[Topic]:
@@ -147,7 +132,8 @@ def as_one_book(written: Sequence[Compiled], names: Sequence[Names], units: Sequ
         decisions[topic.name] = Decision(
             question=topic.question, is_burden=topic.is_burden, note=note, answers=answers
         )
-    return for_saving(Book(variables=variables, conditions=conditions, decisions=decisions), units)
+    book = Book(variables=variables, conditions=conditions, decisions=decisions, **review_of(units))
+    return for_saving(book, units)
 
 
 def _limit_in_another_unit(book: Book, name: str) -> str | None:

@@ -9,6 +9,7 @@ from onlyif.result import Result
 from onlyif.rules.book import Book, BookAnswer, book_of_one_question
 from onlyif.rules.citing import for_saving, quoting
 from onlyif.rules.dependencies import only, reached_from, tested_variable
+from onlyif.rules.revisions import review_of
 from onlyif.rules.syntax import parse
 
 
@@ -27,7 +28,9 @@ def identify_rule(documents: Documents, question: str, model: Model = None) -> t
         condition.limit, condition.see = None, []
     if not book.conditions:
         warnings.append("No conditions were found. Add any that the answer depends on.")
-    return for_saving(only(book, next(iter(book.decisions))), units_in(loaded)[0]), warnings + result.warnings
+    book, units = only(book, next(iter(book.decisions))), units_in(loaded)[0]
+    quoted = {line.found.document for _, line in book.lines() if line.found}
+    return for_saving(book, units).model_copy(update=review_of(units, quoted)), warnings + result.warnings
 
 
 def book_behind(result: Result) -> Book | None:

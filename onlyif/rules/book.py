@@ -175,11 +175,22 @@ class Decision(Entry):
 
 class Example(Entry):
     decision: str
+    about: Words | None = None
+    """Who the person is, and why the outcome is right."""
     facts: dict[str, Any] = {}
     today: date | None = None
     expect: AnswerText
+    disputed: bool = False
+    """A second reader expects this and the book gave something else, so the owner must say who is right."""
     line: int | None = Field(default=None, exclude=True)
     """In the file that it was read from."""
+
+
+class Reviewed(Entry):
+    file: Scalar | None = None
+    """The hash of the file's bytes."""
+    text: list[str] = []
+    """A line for each passage. The document's fingerprint is the hash of these."""
 
 
 class Book(Entry):
@@ -187,9 +198,8 @@ class Book(Entry):
     one_question: bool = False
     """A rule file: its decision answers whatever is asked, and its variables come from its conditions."""
     sources: dict[str, Scalar] = {}
-    """The fingerprint of each document that is quoted."""
+    """The fingerprint of each document that it was reviewed against."""
     is_outdated: bool = False
-    """A document of this run no longer has its fingerprint."""
     options: dict[Name, list[Words]] = Field(default={}, max_length=ceilings.ENTRIES)
     holidays: list[date] | None = Field(default=None, max_length=ceilings.ENTRIES)
     weekend: list[str] = ["saturday", "sunday"]
@@ -200,6 +210,9 @@ class Book(Entry):
     values: dict[Name, Value] = Field(default={}, max_length=ceilings.ENTRIES)
     decisions: dict[Name, Decision] = Field(min_length=1, max_length=ceilings.ENTRIES)
     examples: list[Example] = []
+    accepted: dict[str, Scalar | None] = {}
+    """Findings that the owner has seen and lets stand, each with a note."""
+    reviewed_against: dict[str, Reviewed] = {}
 
     @model_validator(mode="before")
     @classmethod

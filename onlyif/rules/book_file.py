@@ -1,4 +1,4 @@
-"""A book's YAML: read with the line of every key, and written."""
+"""A book's YAML: read with the line of every key."""
 
 import re
 from collections.abc import Iterator
@@ -11,32 +11,8 @@ from pydantic import ValidationError
 from onlyif.documents.decoding import decode
 from onlyif.errors import InputError
 from onlyif.rules import ceilings
-from onlyif.rules.book import Book, Mistake, Where
+from onlyif.rules.book import Mistake, Where
 
-RULE_HEADER = """\
-# An onlyif rule, for review. Correct each `text`, `question` and `rule`.
-# A `quote` must stay in the document's own words.
-# A rule uses and, or, not, brackets and at_least(2, c1, c2, c3).
-"""
-BOOK_HEADER = """\
-# An onlyif rulebook, for review. Read the examples first: each is a person on one of a rule's boundaries.
-# A `quote` must stay in the document's own words. After an edit, run `onlyif check`.
-# Where a condition has `when`, keep it in step with its `text`.
-"""
-_FIRST = (
-    "type",
-    "of",
-    "text",
-    "rule",
-    "when",
-    "then",
-    "formula",
-    "unit",
-    "cases",
-    "table",
-    "hedge",
-    "question",
-)
 _EXPRESSIONS = ("rule", "formula", "when", "then")
 _WORKED_OUT = ("conditions", "values", "decisions")
 _CAUSES = {
@@ -53,36 +29,13 @@ _CAUSES = {
 _MOVED = {"variable", "test"}
 
 
-def as_yaml(book: Book) -> str:
-    def dumped(data: dict[str, Any], **style: Any) -> str:
-        return str(yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1000, **style))
-
-    data = book.model_dump(exclude_defaults=True)
-    examples = data.pop("examples", None)
-    for name in ("variables", "conditions", "values"):
-        if name in data:
-            data[name] = {key: _ordered(each) for key, each in data[name].items()}
-    for decision in data["decisions"].values():
-        decision["answers"] = [_ordered(each) for each in decision["answers"]]
-    first = ("one_question", "sources", "decisions") if book.one_question else ()
-    text = dumped({"format": 3} | {key: data[key] for key in (*first, *data) if key in data})
-    if examples:
-        text += dumped({"examples": examples}, default_flow_style=None)  # each person's facts on one line
-    spaced = re.sub(r"(?m)^(?=(?:variables|conditions|values|decisions|examples):)", "\n", text)
-    return (RULE_HEADER if book.one_question else BOOK_HEADER) + spaced
-
-
-def _ordered(entry: dict[str, Any]) -> dict[str, Any]:
-    if "cases" in entry:
-        entry["cases"] = [_ordered(each) for each in entry["cases"]]
-    return {key: entry[key] for key in (*_FIRST, *entry) if key in entry}
-
-
 class Lines:
     """Words a mistake with its file and line, where those are known."""
 
     def __init__(self, name: str = "rule") -> None:
         self._name, self.numbers = name, dict[Where, int]()
+        self.opening_of_quoted: dict[int, int] = {}
+        """By its last line. A quotation mark that is left open is closed by the next, far below."""
 
     def of(self, where: Where) -> int | None:
         found = (self.numbers[where[:end]] for end in range(len(where), 0, -1) if where[:end] in self.numbers)
@@ -94,17 +47,21 @@ class Lines:
         return f"{self._name}{line}: {keys}{': ' if keys else ''}{cause}."
 
     def error(self, problem: Mistake | ValidationError) -> InputError:
-        if isinstance(problem, Mistake):
-            return InputError(self.message(problem.where, str(problem)))
-        # A misspelt key is also a missing one, and the spelling is the cause.
-        first = min(problem.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raised, where = first.get("ctx", {}).get("error"), first["loc"]
-        if isinstance(raised, Mistake):
-            return self.error(raised)
-        cause = str(raised) if isinstance(raised, ValueError) else _CAUSES.get(first["type"])
-        if first["type"] == "extra_forbidden" and where[0] == "conditions" and where[-1] in _MOVED:
+        first = problem if isinstance(problem, Mistake) else mistakes_behind(problem)[0]
+        return InputError(self.message(first.where, str(first)))
+
+
+def mistakes_behind(problem: ValidationError) -> list[Mistake]:
+    mistakes = []
+    # A misspelt key is also a missing one, and the spelling is the cause.
+    for error in sorted(problem.errors(), key=lambda each: each["type"] != "extra_forbidden"):
+        raised, where = error.get("ctx", {}).get("error"), error["loc"]
+        cause = str(raised) if isinstance(raised, ValueError) else _CAUSES.get(error["type"])
+        if error["type"] == "extra_forbidden" and where[0] == "conditions" and where[-1] in _MOVED:
             cause = "format 3 has `when` in place of `variable` and `test`. Write it as `when: age >= 18`"
-        return InputError(self.message(where, cause or f"{first['msg']}. Correct it"))
+        own = Mistake(cause or f"{error['msg']}. Correct it", *where)
+        mistakes.append(raised if isinstance(raised, Mistake) else own)
+    return mistakes
 
 
 def read_book_text(path: Path) -> str:
@@ -130,8 +87,9 @@ def parse_yaml(text: str, name: str) -> tuple[Any, Lines]:
     except yaml.MarkedYAMLError as error:
         unclosed = error.context and re.search("quoted|flow|simple key", error.context)
         mark = error.context_mark if unclosed else error.problem_mark
+        line = lines.opening_of_quoted.get(mark.line, mark.line) + 1 if mark else 1
         raise InputError(
-            f"{name}, line {mark.line + 1 if mark else 1}: {error.problem}. Check the indentation, "
+            f"{name}, line {line}: {error.problem}. Check the indentation, "
             "and put text that holds a colon in quotation marks."
         ) from None
     except yaml.YAMLError:
@@ -177,6 +135,8 @@ class _Tree:
 
     def _written(self, event: Any, where: Where) -> Any:
         if isinstance(event, yaml.ScalarEvent):
+            if event.style in ("'", '"'):
+                self._lines.opening_of_quoted.setdefault(event.end_mark.line, event.start_mark.line)
             is_null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
             return None if is_null else event.value
         is_list, entries = isinstance(event, yaml.SequenceStartEvent), dict[str | int, Any]()

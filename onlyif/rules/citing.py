@@ -3,7 +3,7 @@
 import hashlib
 import re
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain, groupby
 from typing import Any
 
@@ -14,14 +14,13 @@ from onlyif.rules.book import Book, Cited
 _ALL = object()
 
 
-def fingerprints(units: Sequence[Unit]) -> dict[int, str]:
-    """For each document. Only words and nesting count, so a renamed or re-saved file keeps its own."""
-    return {
-        document: hashlib.sha256(
-            "\n".join(f"{unit.kind} {unit.depth} {unit.text}" for unit in own).encode()
-        ).hexdigest()[:16]
-        for document, own in groupby(units, key=lambda unit: unit.document)
-    }
+def line_of(unit: Unit) -> str:
+    return f"{unit.kind} {unit.depth} {unit.text}"
+
+
+def fingerprint_of(document: Iterable[Unit]) -> str:
+    """Only words and nesting count, so a renamed or re-saved file keeps its own."""
+    return hashlib.sha256("\n".join(map(line_of, document)).encode()).hexdigest()[:16]
 
 
 def quoting(quote: Quote | None) -> dict[str, Any]:
@@ -31,19 +30,19 @@ def quoting(quote: Quote | None) -> dict[str, Any]:
 
 def for_saving(book: Book, units: Sequence[Unit]) -> Book:
     """With each quote named by its words and section, since a file outlasts the places that were found."""
-    book, prints = book.model_copy(deep=True), fingerprints(units)
+    book = book.model_copy(deep=True)
     cited = [
         (line, passage)
         for _, line in book.lines()
         if line.found and (passage := passage_of(line.found, units))
     ]
-    book.sources = {passage.unit.source: prints[passage.unit.document] for _, passage in cited}
+    sources = {passage.unit.source for _, passage in cited}
     for line, passage in cited:
         unit = passage.unit
         section = [each for each in units if (each.document, each.section) == (unit.document, unit.section)]
         places = [(each.unit.id, each.start) for each in _matches(passage.text, section)]
         line.quote, line.section, line.found = passage.text, unit.section, None
-        line.source = unit.source if len(book.sources) > 1 else None
+        line.source = unit.source if len(sources) > 1 else None
         line.occurrence = 1 + sum(each < (unit.id, passage.start) for each in places)
     for condition in book.conditions.values():
         condition.context = ""
@@ -54,12 +53,12 @@ class Sources:
     """The documents that a book was written from, among those given."""
 
     def __init__(self, sources: Mapping[str, str], units: Sequence[Unit]) -> None:
-        prints, self._units = fingerprints(units), units
-        names = {unit.document: _file_name(unit.source) for unit in units}
-        self.changed = [source for source, mark in sources.items() if mark not in prints.values()]
+        self._units = units
+        prints = {number: fingerprint_of(own) for number, own in groupby(units, lambda unit: unit.document)}
+        names = {unit.document: file_name(unit.source) for unit in units}
         self._documents = {
             source: {number for number in prints if prints[number] == mark}
-            or {number for number in names if names[number] == _file_name(source)}
+            or {number for number in names if names[number] == file_name(source)}
             for source, mark in sources.items()
         }
         self._sections: dict[str | None, dict[str | None, list[Unit]]] = {}
@@ -113,7 +112,7 @@ class _Text:
         return found[min(occurrence, len(found)) - 1] if found else None
 
 
-def _file_name(source: str) -> str:
+def file_name(source: str) -> str:
     return re.split(r"[/\\]", source)[-1]
 
 

@@ -1,7 +1,8 @@
 """Refuses a book that does not hold together, before anyone is decided by it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from onlyif.rules import ceilings
@@ -28,14 +29,33 @@ def vet(book: Book) -> list[Mixture]:
     for mistake in _mistakes(book):
         raise mistake
     inference = Inference(book)
+    for check in _checks_of_kinds(book, inference):
+        check()
+    return list(inference.mixtures)
+
+
+def every_mistake(book: Book) -> list[Mistake]:
+    """For a writer who should hear of them all at once, where `vet` stops at the first."""
+    mistakes = list(_mistakes(book))
+    try:
+        for check in [] if mistakes else _checks_of_kinds(book, Inference(book)):
+            try:
+                check()
+            except Mistake as mistake:
+                mistakes.append(mistake)
+    except Mistake as circle:
+        mistakes.append(circle)
+    return mistakes
+
+
+def _checks_of_kinds(book: Book, inference: Inference) -> Iterator[Callable[[], object]]:
     for name in _in_order(book):
         if name in book.conditions and (when := book.conditions[name].when) is not None:
-            inference.at(("conditions", name, "when"), parse(when), {}, is_test=True)
+            yield partial(inference.at, ("conditions", name, "when"), parse(when), {}, is_test=True)
         elif section_of(book, name) == "values":
-            inference.of_value(name, [ANY] * len(book.values[name].of))
+            yield partial(inference.of_value, name, [ANY] * len(book.values[name].of))
     for name in book.decisions:
-        inference.of_decision(name)
-    return list(inference.mixtures)
+        yield partial(inference.of_decision, name)
 
 
 def _in_order(book: Book) -> list[str]:

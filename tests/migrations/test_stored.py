@@ -38,6 +38,7 @@ def test_a_batch_whose_variable_column_was_once_not_used(cli, tmp_path):
     for name in ("permit.md", "rule.v1.yaml"):
         text = (STORED / name).read_text(encoding="utf-8")
         (tmp_path / name).write_text(text.replace("own a car", "earn under £90"), encoding="utf-8")
+    cli("check", tmp_path / "permit.md", "--rule", tmp_path / "rule.v1.yaml", "--accept")
     rule, out = ["-d", tmp_path / "permit.md", "--rule", tmp_path / "rule.v1.yaml"], tmp_path / "out.csv"
     for rows in ("id,c1\na,no\n", "id,c1,earn\na,no,5\n"):  # a release read these two alike
         (tmp_path / "rows.csv").write_text(rows)
@@ -84,12 +85,14 @@ def files(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["hall.html", "hall.docx", "hall.pdf", "plain.html"])
-def test_a_rule_made_from_extracted_text(files, name):
-    result = onlyif.ask(
-        Path(name), "Can I hire the hall?", rule=f"{name}.rule.v1.yaml", facts={"c1": True, "c2": True}
-    )
-    assert (result.status, result.answers[0].text) == ("answered", "yes")
-    assert ["read differently" in each for each in result.warnings] == [True] * name.startswith("hall")
+def test_a_rule_made_from_extracted_text_answers_once_its_owner_has_accepted_the_new_reading(
+    cli, files, name
+):
+    given = (name, "--rule", f"{name}.rule.v1.yaml")
+    ask = ("ask", *given, "-f", "c1=yes", "-f", "c2=yes")
+    assert ("read differently" in cli(*ask).stderr) == name.startswith("hall")
+    assert cli("check", *given, "--accept").exit_code == 0
+    assert (cli(*ask).stdout.startswith("Yes."), cli(*ask).stderr) == (True, "")
 
 
 @pytest.mark.parametrize("out", sorted(path.name for path in STORED.glob("files/*.batch.*")))
@@ -97,6 +100,7 @@ def test_a_batch_made_from_extracted_text_resumes_unless_the_document_is_another
     name, before = out.partition(".batch")[0], Path(out).read_bytes()
     command = ["batch", "rows.csv", "-d", name, "--rule", f"{name}.rule.v1.yaml", "-o", out]
     Path("rows.csv").write_text("id,c1\na,no\nb,yes\n")
+    cli("check", name, "--rule", f"{name}.rule.v1.yaml", "--accept")
     said = cli(*command).stderr
     assert ("2 answered and 0 failed" in said, "earlier onlyif" in said) == (
         True,

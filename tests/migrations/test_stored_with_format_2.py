@@ -13,7 +13,7 @@ from scripted import PERMIT, Scripted
 
 import onlyif
 from onlyif.loading import load_rule
-from onlyif.rules.book_file import as_yaml
+from onlyif.rules.book_writing import as_yaml
 
 STORED = Path(__file__).parents[1] / "stored" / "34b66d9"
 

@@ -8,9 +8,8 @@ from policies import CAN_I, FEES, GRANT
 from scripted import Scripted
 
 import onlyif
-from onlyif.batch.line_formats import Csv
 from onlyif.review.one_question import identify_rule
-from onlyif.rules.book_file import as_yaml
+from onlyif.rules.book_writing import as_yaml
 
 POLICY = Path(__file__).parents[1] / "policy" / "policy.docx"
 MET = {"c1": True, "c2": False, "c3": True, "c4": True, "c5": False}
@@ -88,14 +87,8 @@ def test_the_file_gives_the_question_and_survives_a_moved_source(cli, grant, rul
 
 def test_a_changed_source_names_the_quotes_that_no_longer_match(grant, rule):
     edit(grant, "had it before.", "had it before. Flats are excluded.")
-    result = onlyif.ask(grant, CAN_I, rule=rule)
-    assert "has changed" in result.warnings[0]
-    met = result.what_if(
-        {each.id: f"not {each.id}" not in result.answers[0].rule for each in result.conditions}
-    )
-    assert (met.status, met.answers[0].text, met.is_yes) == ("answered", "yes", False)
-    assert str(met).startswith("Not certain, since the document has changed")
-    assert b'"yes (not certain)"' in Csv().line(1, met)
+    with pytest.raises(onlyif.InputError, match=r'"Flats are excluded\." is new'):
+        onlyif.ask(grant, CAN_I, rule=rule)
     edit(grant, "under 5", "under 50")
     edit(grant, "Flats are excluded.", "\n\n# Toys\n\nBorrow one if you have a child under 5.")
     with pytest.raises(onlyif.InputError, match='no longer match: c2 "you have a child under 5"\\.'):

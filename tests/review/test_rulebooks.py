@@ -7,13 +7,11 @@ import pytest
 import yaml
 from books import BOOK, CLUB, ask_book, book_file
 from policies import FEES, GRANT
-from scripted import Scripted
 
 import onlyif
-from onlyif.loading import load, load_rule
-from onlyif.review.compiling import compile_book
+from onlyif.loading import load_rule
 from onlyif.review.examples import examples_for
-from onlyif.rules.book_file import as_yaml
+from onlyif.rules.book_writing import as_yaml
 
 
 @pytest.fixture(autouse=True)
@@ -38,37 +36,6 @@ def test_the_local_engine_compiles_a_book_that_checks_and_decides(cli):
     assert ages == {15: "£2", 16: "£9", 64: "£9", 65: "£4"}
     assert cli("check", "all.md", "--rule", "all.yaml").stdout.endswith("errors: 0, warnings: 0\n")
     assert cli("ask", "all.md", "--rule", "all.yaml", "-q", "fees", "-f", "age=70").stdout.startswith("£4.")
-
-
-def test_a_chat_model_shares_names_and_code_keeps_unlike_tests_apart():
-    def rule(given):
-        age = "18" if "vote" in given["question"] else "21"
-        tested = {"name": "years", "test": f"{age} or over", "question": "How old are you?"}
-        conditions = [
-            {"id": "c1", "unit": 0, "quote": "Members", "text": "You are a member.", "question": "Are you?"},
-            {
-                "id": "c2",
-                "unit": 0,
-                "quote": age,
-                "text": f"You are {age} or over.",
-                "question": "?!a",
-                "variable": tested,
-            },
-        ]
-        return {"conditions": conditions, "answers": [{"text": "yes", "unit": 0, "rule": "c1 and c2"}]}
-
-    decisions = [{"name": "Vote", "question": "Can I vote?"}, {"name": "stand", "question": "Can I stand?"}]
-    names = {"names": ["age", "age", "member", "old_enough", "member", "old_enough"]}
-    model = Scripted(replies={"list_decisions": {"decisions": decisions}, "identify": rule, "names": names})
-    book, _ = compile_book(load("Members may vote at 18 and stand at 21.")[0], model)
-    assert (list(book.variables), list(book.conditions)) == (
-        ["age"],
-        ["member", "old_enough", "old_enough_2"],
-    )
-    assert [each.answers[0].rule for each in book.decisions.values()] == [
-        "member and old_enough",
-        "member and old_enough_2",
-    ]
 
 
 def test_a_book_is_written_as_it_was_read_and_its_examples_meet_each_boundary(tmp_path):

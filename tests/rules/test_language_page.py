@@ -9,7 +9,8 @@ from small_books import decided, load
 
 from onlyif.errors import InputError
 from onlyif.rules import book, ceilings, kinds
-from onlyif.rules.book_file import as_yaml, parse_yaml
+from onlyif.rules.book_file import parse_yaml
+from onlyif.rules.book_writing import as_yaml
 from onlyif.rules.logic import write
 from onlyif.rules.signatures import SIGNATURES
 from onlyif.rules.syntax import parse

@@ -16,7 +16,7 @@ from small_books import TODAY, load, program_of
 
 from onlyif.errors import InputError
 from onlyif.rules import forks, lists
-from onlyif.rules.book_file import as_yaml
+from onlyif.rules.book_writing import as_yaml
 from onlyif.rules.logic import write
 from onlyif.rules.syntax import parse
 from onlyif.solving import solve_by_code

@@ -4,7 +4,6 @@ import pytest
 from click.testing import CliRunner
 from made_files import mail, workbook
 
-import onlyif
 from onlyif.cli.main import main
 
 ROWS = [
@@ -30,7 +29,7 @@ decisions:
 
 
 @pytest.mark.parametrize("name", FILES)
-@pytest.mark.parametrize("command", [["ask"], ["check"]])
+@pytest.mark.parametrize("command", [["ask"], ["ask", "--json"], ["check"], ["check", "--accept"]])
 def test_only_the_quoted_row_is_given_out_with_its_header(tmp_path, name, command):
     (tmp_path / name).write_bytes(FILES[name])
     (tmp_path / "book.yaml").write_text(BOOK)
@@ -39,12 +38,4 @@ def test_only_the_quoted_row_is_given_out_with_its_header(tmp_path, name, comman
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "<th>Allowance</th>" in page
     assert "£420" in page
-    printed = run.output if command[0] == "ask" else ""
-    assert [each for each in OTHERS if each in page + printed] == []
-
-
-def test_the_passage_of_an_unsure_answer_holds_no_row_that_its_rule_did_not_quote(tmp_path):
-    (tmp_path / "staff.csv").write_bytes(CSV.partition(b"\n")[2].replace(b"Cy Lund must", b"Cy Lund,Bath,"))
-    result = onlyif.ask(tmp_path / "staff.csv", "Can I get an allowance in Leeds?", model="local:small")
-    assert (result.unsure, [each.text for each in result.evidence]) == (True, ["Name | Town | Allowance"])
-    assert [each for each in OTHERS if each in result.model_dump_json() + result._repr_html_()] == []
+    assert [each for each in OTHERS if each in page + run.output + (tmp_path / "book.yaml").read_text()] == []

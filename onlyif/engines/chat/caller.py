@@ -1,4 +1,4 @@
-"""Asks a chat model for a reply of a given shape: checked, and repaired once."""
+"""Asks a chat model for a reply of a given shape: checked, and sent back for repair."""
 
 import json
 import re
@@ -12,10 +12,13 @@ from pydantic import BaseModel, ValidationError
 
 from onlyif.engines.chat.connection import Connection, Schema
 from onlyif.engines.kept_rules import keep, place_for
+from onlyif.engines.protocol import Commission
 from onlyif.errors import ModelError
 from onlyif.prompts.conditions import FRAME, REPAIR
+from onlyif.prompts.drafting import AS_JSON, MEND
 
 KEPT_SUFFIX = "chat.v1"
+LONG_REPAIRS = 3
 
 R = TypeVar("R", bound=BaseModel)
 T = TypeVar("T")
@@ -107,45 +110,72 @@ class Caller:
                 AIMessage(shape(**example["reply"]).model_dump_json(exclude_defaults=True)),
             )
         messages.append(HumanMessage(_json({key: value for key, value in given.items() if value})))
+
+        def read(reply: str) -> T:
+            try:
+                return accept(shape.model_validate(_object_in(reply)))
+            except ValidationError as error:
+                problems = (
+                    f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3]
+                )
+                raise ValueError("; ".join(problems)) from None
+
+        return self._accepted(messages, schema, read, is_kept=is_kept)
+
+    def draft(self, commission: Commission[T]) -> T:
+        """Its form is too free for a schema."""
+        given = {key: value for key, value in commission.given.items() if value}
+        messages = [SystemMessage(f"{commission.instruction}\n\n{AS_JSON}"), HumanMessage(_json(given))]
+        return self._accepted(messages, None, commission.accept, is_kept=True)
+
+    def _accepted(
+        self,
+        messages: Sequence[BaseMessage],
+        schema: Schema | None,
+        read: Callable[[str], T],
+        *,
+        is_kept: bool,
+    ) -> T:
         model = self._connection.lasting_identity() if is_kept else None
         path = model and place_for(_json([model, *(each.content for each in messages)]), KEPT_SUFFIX)
         with suppress(OSError, ValueError):
             if path:
-                return _salvaged(accept, shape.model_validate_json(path.read_bytes()))
-        reply, result = self._accepted(messages, schema, shape, accept)
+                return _salvaged(read, path.read_text(encoding="utf-8"))
+        reply, result = self._repaired(list(messages), schema, read)
         if path:
-            keep(path, reply.encode())
+            keep(path, reply.encode(errors="replace"))
         return result
 
-    def _accepted(
-        self, messages: list[BaseMessage], schema: Schema, shape: type[R], accept: Callable[[R], T]
+    def _repaired(
+        self, messages: list[BaseMessage], schema: Schema | None, read: Callable[[str], T]
     ) -> tuple[str, T]:
-        """With the reply that it came from, as JSON."""
+        """With the reply that it came from."""
         usable: list[tuple[str, T]] = []
-        for _ in range(2):
-            reply = self._connection.send(messages, schema)
+        is_long = schema is None
+        for _ in range(1 + (LONG_REPAIRS if is_long else 1)):
+            reply = self._connection.send(messages, schema, is_long=is_long)
             try:
-                parsed = shape.model_validate(_object_in(reply))
-                as_json = parsed.model_dump_json(exclude_defaults=True)
-                return as_json, accept(parsed)
-            except ValidationError as error:
-                problem = "; ".join(
-                    f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3]
-                )
+                return reply, read(reply)
             except ValueError as error:
                 problem = str(error)
-                usable += [(as_json, error.rest)] if isinstance(error, PartlyUsable) else []
-            messages += (AIMessage(reply[:4000] or "(nothing)"), HumanMessage(REPAIR.format(problem=problem)))
+                usable += [(reply, error.rest)] if isinstance(error, PartlyUsable) else []
+            if is_long:  # only the last attempt is shown again, to leave room for the next
+                messages[2:] = (AIMessage(reply or "(nothing)"), HumanMessage(MEND.format(problem=problem)))
+            else:
+                messages += (
+                    AIMessage(reply[:4000] or "(nothing)"),
+                    HumanMessage(REPAIR.format(problem=problem)),
+                )
         if usable:
             return usable[-1]
         raise ModelError(
-            f"The model's reply could not be used, even when asked again: {problem}. "
+            f"The model's reply could not be used, even when asked again: {problem.rstrip('.')}. "
             "Try a more capable model."
         )
 
 
-def _salvaged(accept: Callable[[R], T], reply: R) -> T:
+def _salvaged(read: Callable[[str], T], reply: str) -> T:
     try:
-        return accept(reply)
+        return read(reply)
     except PartlyUsable as error:
         return cast(T, error.rest)

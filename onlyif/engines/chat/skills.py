@@ -50,7 +50,15 @@ def chat_engine(model: ChatModel | str) -> Engine:
     connection = Connection(model)
     skills = ChatSkills(connection)
     return Engine(
-        skills, skills, skills, CONTEXT_WORDS, CONTEXT_WORDS, skills, connection.identity, concluder=skills
+        skills,
+        skills,
+        skills,
+        CONTEXT_WORDS,
+        CONTEXT_WORDS,
+        skills,
+        connection.identity,
+        concluder=skills,
+        drafter=Caller(connection),
     )
 
 

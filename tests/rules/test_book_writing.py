@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from library import BOOK
+
+from onlyif.rules.book_file import parse_yaml
+from onlyif.rules.book_writing import as_yaml, rewritten
+
+ROOT = Path(__file__).parents[2]
+BOOKS = [*ROOT.glob("examples/*.yaml"), *ROOT.glob("tests/stored/**/*.yaml"), *ROOT.glob("tests/*/book.yaml")]
+
+
+def data_in(text):
+    return parse_yaml(text, "book")[0]
+
+
+@pytest.mark.parametrize("path", BOOKS, ids=lambda path: path.name)
+def test_adding_a_key_leaves_every_word_as_it_was(path):
+    text = path.read_text(encoding="utf-8")
+    written = rewritten(text, data_in(text) | {"accepted": {"a": "b"}})
+    assert written.split() == f"{text}accepted:\n  a: b\n".split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["no", "007", "1e3", "null", "~", "", "a: b", "# x", "- a", "\x1b[2J", "a\u2028b", "1:30", "<<", "="],
+)
+def test_text_stays_text_for_any_reader(text):
+    written = as_yaml({"format": "3", "accepted": {text: text}, "weekend": [text]})
+    assert yaml.safe_load(written) == {"format": 3, "accepted": {text: text}, "weekend": [text]}
+
+
+def test_no_comment_is_lost_with_the_line_that_it_stood_on():
+    data = data_in(BOOK)
+    del data["variables"]["age"], data["conditions"]["member"], data["values"], data["examples"][0]
+    written = rewritten(BOOK, data)
+    assert data_in(written) == data
+    for comment in ("reworded", "The insurer insists", "set in March", "What people ask", "a real case"):
+        assert written.count(f"# {comment}") == 1
+
+
+def test_an_edit_does_not_spread_through_an_alias():
+    text = "format: 3\nvariables:  # shared\n  a: &both {type: number}\n  b: *both\n"
+    data = data_in(text)
+    data["variables"]["a"] = {"type": "date"}
+    assert (data_in(written := rewritten(text, data)), "# shared" in written) == (data, True)
