@@ -1,5 +1,7 @@
 # The rulebook of refund-policy.md. refund_agent.py puts its decision in front of a tool.
 format: 3
+sources:
+  examples/refund-policy.md: 8b4b2b7c0cc7145b
 
 variables:
   amount: {type: number, unit: £, question: "How much should be refunded?"}

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from onlyif.documents.units import Quote
     from onlyif.errors import InputError, ModelError, OnlyIfError
     from onlyif.integrations.chat_graph import build_chat_graph
+    from onlyif.integrations.decision_tools import as_tools
+    from onlyif.integrations.guarding import guard
     from onlyif.integrations.retriever import as_retriever
     from onlyif.integrations.rulebook import Rulebook
     from onlyif.integrations.tool import as_tool
@@ -31,9 +33,11 @@ __all__ = [
     "aask",
     "as_retriever",
     "as_tool",
+    "as_tools",
     "ask",
     "build_chat_graph",
     "build_graph",
+    "guard",
     "load_documents",
     "read_text",
 ]
@@ -50,6 +54,8 @@ _HOMES = {
     "as_retriever": "integrations.retriever",
     "Rulebook": "integrations.rulebook",
     "as_tool": "integrations.tool",
+    "as_tools": "integrations.decision_tools",
+    "guard": "integrations.guarding",
 }
 
 

@@ -12,3 +12,17 @@ FACTS = (
 )
 TODAY = "For ages and deadlines. Leave it out for the server's date."
 DECIDES = "It decides these questions, which are best passed in these words:"
+
+TYPED_FACTS = (
+    "What the person has said, by the names here. Leave out what they have not said, and give null for "
+    "what they do not know. Never guess."
+)
+TAKES = "{question} takes: {names}."
+ONE_DECISION = (
+    'Decides "{question}" by the reviewed rulebook, with the policy\'s own words. Pass only facts that the '
+    "person has stated. If it says that some are unknown, ask the person and call again: never guess."
+)
+IS_IT_SO = "True if this is so of the person: {}"
+IN_UNIT = "In {}."
+OR_A_DATE = "Or the date that it counts from, as YYYY-MM-DD."
+A_DATE = "As YYYY-MM-DD."

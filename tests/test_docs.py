@@ -88,6 +88,7 @@ def test_the_diagrams_are_those_of_the_compiled_graphs():
             marks=pytest.mark.writer,
         ),
         ("evidence_to_generate", ["<strong>River Tarn", "pro ['43']", "not_covered"]),
+        ("refund_agent", ["Ask the person: Is the item unused?", "Refunded £80.00", "Refunded £250.00"]),
         ("rulebook", ["errors: 0", "yes (conditional)", "2 loses: yes before, no now."]),
         pytest.param("compare_methods", ["wrong_yes", "image/svg+xml"], marks=pytest.mark.writer),
     ],

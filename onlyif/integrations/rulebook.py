@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from onlyif.facts import FactGiven
 from onlyif.integrations.edition import Edition
@@ -21,7 +22,7 @@ class Rulebook:
     """
 
     def __init__(self, documents: Documents, *, rule: RuleFile) -> None:
-        self._documents = list(documents) if isinstance(documents, list | tuple) else [documents]
+        self._documents: list[Any] = list(documents) if isinstance(documents, list | tuple) else [documents]
         self._rule, self._folder = rule, Path.cwd()
         load_rule(rule)  # refuses what is no path
         paths = [rule, *(each for each in self._documents if isinstance(each, os.PathLike))]

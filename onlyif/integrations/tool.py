@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
+from typing import Annotated, Any
 
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema, create_model
 
 from onlyif.asking import aask, ask
 from onlyif.engines.choice import Model
 from onlyif.errors import InputError
 from onlyif.facts import Fact
+from onlyif.integrations.fact_schemas import Schema, facts_of
 from onlyif.loading import Documents, RuleFile, load, load_rule
 from onlyif.prompts import tool as prompts
 from onlyif.result import Result
@@ -30,6 +33,23 @@ def described(description: str, rule: RuleFile | None) -> str:
         return description
     questions = [each.question for each in book.decisions.values()]
     return " ".join([description, prompts.DECIDES, *questions[:QUESTIONS_SHOWN]])
+
+
+def _schema_for(rule: RuleFile | None) -> type[Question]:
+    """With a book, the agent is shown each fact's type. Facts in any other form are still taken."""
+    if rule is None or (book := load_rule(rule).book).one_question:
+        return Question
+    properties: dict[str, Schema] = {}
+    lines = [prompts.TYPED_FACTS]
+    for name, decision in islice(book.decisions.items(), QUESTIONS_SHOWN):
+        own = facts_of(book, name)
+        properties |= own
+        lines.append(prompts.TAKES.format(question=decision.question, names=", ".join(own) or "none"))
+    shown = WithJsonSchema({"type": "object", "properties": properties, "additionalProperties": True})
+    facts: Any = Annotated[dict[str, Fact] | None, shown]
+    return create_model(
+        "Question", __base__=Question, facts=(facts, Field(None, description=" ".join(lines)))
+    )
 
 
 @contextmanager
@@ -77,7 +97,7 @@ def as_tool(
         answer_async,
         name,
         description,
-        args_schema=Question,
+        args_schema=_schema_for(rule),
         response_format="content_and_artifact",
         handle_tool_error=True,
     )

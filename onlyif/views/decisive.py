@@ -25,7 +25,7 @@ def _quotes_for(answer: Answer, result: Result) -> Iterator[Quote | None]:
         yield from (step.quote for step in result.steps if step.case and not (step.depth or step.is_aside))
         yield answer.quote
     conditions = {each.id: each for each in result.conditions}
-    for leaf in _deciding_leaves(answer.reason) if answer.reason else ():
+    for leaf in deciding_leaves(answer.reason) if answer.reason else ():
         if leaf.kind == "condition":
             yield conditions[leaf.text].quote
         else:
@@ -33,14 +33,15 @@ def _quotes_for(answer: Answer, result: Result) -> Iterator[Quote | None]:
     yield answer.quote
 
 
-def _deciding_leaves(reason: Reason) -> Iterator[Reason]:
+def deciding_leaves(reason: Reason) -> Iterator[Reason]:
+    """The conditions and tests that made a rule come out as it did."""
     if not reason.parts:
         yield reason
     for part in reason.parts:
         is_open_cause = reason.holds is None and part.matters
         is_settled_cause = reason.holds is not None and part.holds == reason.holds
         if reason.kind == "not" or is_open_cause or is_settled_cause:
-            yield from _deciding_leaves(part)
+            yield from deciding_leaves(part)
 
 
 def _behind(test: Reason, answer: Answer, result: Result) -> Iterator[Quote | None]:

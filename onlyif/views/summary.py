@@ -9,6 +9,7 @@ from onlyif.result import Result
 from onlyif.rules.answers import Answer, Assumption, Condition, Reason, Variable
 from onlyif.rules.book import OPPOSITE, BookVariable
 from onlyif.rules.wording import path_in_words, shown
+from onlyif.views.decisive import decisive_quotes
 from onlyif.views.sums import is_code, sum_in_words
 
 NOT_REVIEWED = "Not reviewed, since the rulebook does not hold this question."
@@ -223,9 +224,13 @@ def _form_of(variable: BookVariable) -> str:
     return forms.get(variable.type) or variable.unit or "a number"
 
 
-def as_brief(result: Result) -> str:
+def as_brief(result: Result, *, opens_with_quote: bool = False) -> str:
+    """For an agent. The quote that decided stands beside the answer, and the others come last."""
     missing = {name for answer in result.answers for name in answer.missing}
-    lines = [headline(result), *premises(result)]
+    quotes = [*decisive_quotes(result)[:5], *deciding_quotes(result)]
+    sources = list(dict.fromkeys(f'Source: "{one_line(each.words)}" ({place(each)})' for each in quotes))
+    lines = [*sources[:1], headline(result)] if opens_with_quote else [headline(result), *sources[:1]]
+    lines += premises(result)
     lines += [f"Unknown: {one_line(each.question)}" for each in result.conditions if each.id in missing]
     wanted = {each.variable for each in result.conditions if each.id in missing} | missing
     lines += [
@@ -234,5 +239,5 @@ def as_brief(result: Result) -> str:
         if each.name in wanted
     ]
     lines += [f"{WOULD_CHANGE} {change}" for change in why_not(result)[:3]]
-    lines += [f'Source: "{one_line(quote.words)}" ({place(quote)})' for quote in deciding_quotes(result)]
+    lines += sources[1:5]
     return "\n".join([*lines, *(f"Warning: {one_line(warning)}" for warning in result.warnings)])

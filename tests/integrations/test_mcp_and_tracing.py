@@ -34,12 +34,18 @@ async def test_the_mcp_server_gives_structured_results_and_opens_no_other_file(t
     command = ["-m", "onlyif", "mcp", str(tmp_path / "club.md"), "--rule", str(book_file(tmp_path))]
     server = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
     async with Client(server) as client:
-        (tool,) = (await client.list_tools()).tools
+        tool, *others = (await client.list_tools()).tools
         named = dict.fromkeys(("documents", "path", "rule"), str(tmp_path / "secret.md"))
         good, bad = [
             await client.call_tool(tool.name, {"question": "fee", "facts": {"age": age}} | named)
             for age in (70, "old")
         ]
+        typed, mistyped = [await client.call_tool("decide_fee", facts) for facts in ({"age": 70}, named)]
+    schemas = {each.name: each.input_schema["properties"] for each in others}
+    assert schemas["decide_bursary"]["plan"]["enum"] == ["gold", "silver", "other"]
+    assert typed.structured_content["answers"] == good.structured_content["answers"]
+    assert typed.content[0].text.startswith('Source: "you are 65 or over"')
+    assert (mistyped.is_error, "no variable or condition" in mistyped.content[0].text) == (True, True)
     assert list(tool.input_schema["properties"]) == ["question", "scenario", "facts", "today"]
     assert ("How much is the fee?" in tool.description, "status" in tool.output_schema["properties"]) == (
         True,
