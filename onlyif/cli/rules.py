@@ -92,6 +92,7 @@ def _book(
             drafted = book_from_reply(units_in(loaded)[0], reply_in(reply), old)
     else:
         drafted = compile_book(loaded, model, old, tell)
+    warn(drafted.warnings)
     for note in drafted.notes:
         tell(note)
     return drafted.text

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from onlyif.documents.units import Unit, word_count
-from onlyif.drafting import by_question
+from onlyif.drafting import by_question, rewriting
 from onlyif.drafting.drafts import CONTEXT_WORDS, Draft, book_for_a_model, document_for_a_model, loaded
 from onlyif.drafting.finishing import Drafted, finished
 from onlyif.drafting.second_reader import people_for
@@ -22,35 +22,38 @@ Progress = Callable[[str], None]
 
 
 def compile_book(
-    documents: by_question.Loaded, model: Model, old: LoadedRule | None = None, say: Progress = lambda _: None
+    documents: by_question.Loaded,
+    model: Model,
+    old: LoadedRule | None = None,
+    say: Progress = lambda _: None,
+    *,
+    with_second_reader: bool = True,
 ) -> Drafted:
-    """A chat model's accepted replies are kept on disk, so a run that was stopped carries on from them."""
+    """A model's accepted replies are kept on disk, so a run that was stopped carries on from them."""
     units, drafter = units_in(documents)[0], engine_for(model).drafter
-    update = Update(old, units) if old else None
+    update, warnings = Update(old, units) if old else None, list[str]()
     if update and not update.touched:
         return finished(update.base, units, update)
-    if drafter is None:
-        data, notes = (
-            by_question.updated(update, documents, model)
-            if update
-            else by_question.compiled(documents, model)
-        )
-        drafted = finished(data, units, update)
-        return drafted._replace(notes=notes + drafted.notes)
-    if update:
+    if drafter is None and update:
+        data = rewriting.updated(update, documents, model, warnings)
+    elif drafter is None:
+        data = by_question.compiled(documents, model, warnings)
+    elif update:
         say(f"Bringing up to date: {', '.join(update.touched)}")
         data = drafter.draft(update.draft)
-        fresh = [name for name in data["decisions"] if f"decisions.{name}" not in update.locked]
     else:
         data = _part_by_part(units, drafter, say)
-        fresh = list(data.get("decisions", ()))
-    people = people_for(loaded(data), fresh, units, drafter, say) if fresh else []
-    drafted = finished(data, units, update, people)
-    if untried := [name for name in fresh if all(each["decision"] != name for each in people)]:
-        drafted.notes.append(
-            f"The second reader gave no usable example for {', '.join(untried)}. Add your own."
-        )
-    return drafted
+    fresh = [
+        name for name in data.get("decisions", ()) if not (update and f"decisions.{name}" in update.locked)
+    ]
+    people: list[Data] = []
+    if drafter and with_second_reader and fresh:
+        people = people_for(loaded(data), fresh, units, drafter, say)
+        if untried := [name for name in fresh if all(each["decision"] != name for each in people)]:
+            warnings.append(
+                f"The second reader gave no usable example for {', '.join(untried)}. Add your own."
+            )
+    return finished(data, units, update, people)._replace(warnings=warnings)
 
 
 def _part_by_part(units: Sequence[Unit], drafter: Drafter, say: Progress) -> Data:

@@ -24,6 +24,8 @@ class Drafted(NamedTuple):
     text: str
     notes: list[str]
     """For the owner: the rulings to approve, the disagreements to settle, and whatever else is left to do."""
+    warnings: Sequence[str] = ()
+    """What the model could not do."""
 
 
 def finished(
@@ -50,10 +52,16 @@ def with_people(old: LoadedRule, people: Sequence[Data], units: Sequence[Unit]) 
     return Drafted(text, [*disputes, f"Examples added: {count:,}. Disagreements: {len(disputes):,}."])
 
 
-def _report_on(text: str, units: Sequence[Unit]) -> Report:
-    """Read back from its text, so that each message has its line."""
+def read_back(text: str) -> LoadedRule:
     data, lines = parse_yaml(text, "The book")
-    return check_book(book_from(data, lines), units, lines)
+    book = book_from(data, lines)
+    return LoadedRule(book, book.as_json(), data, lines, text)
+
+
+def _report_on(text: str, units: Sequence[Unit]) -> Report:
+    """From its text, so that each message has its line."""
+    rule = read_back(text)
+    return check_book(rule.book, units, rule.lines)
 
 
 def _with_examples(data: Data, people: Sequence[Data], before: Data) -> Data:

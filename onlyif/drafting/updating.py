@@ -30,7 +30,7 @@ class Update:
             raise InputError("--update takes a rulebook, and this is a rule file. Save it again, with -q.")
         self.old, self.book, self.units = old, old.book, units
         self.changes: list[Change] = changes_since_review(old.book, units)
-        self._sources = Sources(old.book.sources, units)
+        self.sources = Sources(old.book.sources, units)
         self.base = data_of(old)
         self.is_recorded = bool(old.book.sources) and all(each.edit for each in self.changes)
 
@@ -42,7 +42,7 @@ class Update:
         return [name for name in self.book.decisions if name in named or self._has_lost_a_quote(name)]
 
     def _has_lost_a_quote(self, name: str) -> bool:
-        return any(line.quote and not self._sources.find(line) for _, line in only(self.book, name).lines())
+        return any(line.quote and not self.sources.find(line) for _, line in only(self.book, name).lines())
 
     @cached_property
     def locked(self) -> frozenset[str]:
@@ -56,7 +56,7 @@ class Update:
         return frozenset([*lines, *(f"decisions.{name}" for name in untouched)])
 
     def _stands(self, condition: BookCondition) -> bool:
-        passages = [self._sources.find(each) for each in (condition, *condition.see)]
+        passages = [self.sources.find(each) for each in (condition, *condition.see)]
         if not self.is_recorded or condition.refused or not all(passages):
             return False
         new = [each for change in self.changes if change.edit for each in change.edit.sentences()[1]]

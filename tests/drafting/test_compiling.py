@@ -33,7 +33,7 @@ def _in_a_folder(tmp_path, monkeypatch, empty_cache):
 def compiled(model, said=None):
     drafted = compiling.compile_book(load(POLICY)[0], model, say=(said if said is not None else []).append)
     write("book.yaml", drafted.text)
-    return load_rule("book.yaml").book, drafted.notes
+    return load_rule("book.yaml").book, [*drafted.notes, *drafted.warnings]
 
 
 def test_mistakes_go_back_for_repair_and_a_disagreement_goes_to_the_owner(cli):

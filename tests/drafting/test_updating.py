@@ -8,6 +8,7 @@ from scripted import Scripted
 
 import onlyif
 from onlyif.drafting.compiling import compile_book
+from onlyif.drafting.versions import books_of
 from onlyif.loading import load, load_rule
 
 NEW_RATE = """
@@ -136,3 +137,10 @@ def test_the_local_engine_rewrites_only_the_decision_that_changed(cli, update):
     )
     assert all(each in read("new.yaml") for each in ("Your age?  # ours", "home that you live in"))
     assert str(asked("fees", age=30)).startswith("£11.")
+
+
+def test_two_versions_of_a_document_differ_only_in_what_changed():
+    model = Scripted(replies={"write_book": [BOOK, NEW_RATE]})
+    old, new = books_of(load(POLICY)[0], load(POLICY.replace("£2 for", "£3 for"))[0], model, [])
+    assert (old.conditions, old.decisions) == (new.conditions, new.decisions)
+    assert new.values["late_charge"].formula == "min(days_late * 3, 30)"
