@@ -1,66 +1,159 @@
-"""A long staff list against a rulebook, and many facts on one question. Usage: staff_list.py [ROWS]"""
+"""A long staff list, from CSV to CSV, beside zen-engine on the same rule in memory. Usage: staff_list.py [ROWS]
+
+Each batch runs in a process of its own. Times are CPU time, without the start-up. The two must agree on every row.
+"""
 
 import csv
+import json
 import random
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import onlyif
+import zen
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-POLICY, BOOK = EXAMPLES / "home-office-policy.md", EXAMPLES / "home-office-book.yaml"
-QUESTION = "Can I claim the equipment allowance?"
+TODAY = date(2026, 1, 1)
+BONUS_POLICY = "The bonus is 2.5% of salary, or 4% after five years of service."
+BONUS_BOOK = """
+format: 3
+variables: {salary: {type: number, unit: £}, start_date: {type: date}}
+values:
+  rate:
+    cases:
+    - {when: "years_between(start_date, today) >= 5", then: 0.04, quote: 4% after five years}
+    - {then: 0.025, quote: 2.5% of salary}
+decisions:
+  bonus:
+    question: How much is my bonus?
+    answers: [{text: the bonus, formula: salary * rate, unit: £, quote: The bonus is}]
+"""
+
+Person = tuple[dict[str, Any], dict[str, Any]]
+"""Their row, and the same facts as zen takes them: typed, and with service already counted."""
 
 
-def write_staff(path: Path, count: int) -> None:
-    pick = random.Random(0)
+class Case(NamedTuple):
+    decision: str
+    policy: Path
+    book: Path
+    person: Callable[[random.Random], Person]
+    in_zen: str
+
+
+def home_worker(pick: random.Random) -> Person:
+    """A third of the ticks are blank, and service is a date, weeks or months."""
+    started, weeks, months = TODAY - timedelta(pick.randrange(9000)), pick.randrange(400), pick.randrange(300)
+    since = (TODAY.year - started.year) * 12 + TODAY.month - started.month - (started.day > TODAY.day)
+    service, counted = pick.choice([(started, since), (f"{weeks} weeks", weeks * 7 / 30.4), (months, months)])
+    ticks = {
+        each: pick.choice(["yes", "no", ""])
+        for each in ("permanent_employee", "early_claim", "had_it_before")
+    }
+    days = {"days_at_home": pick.randrange(6)}
+    typed = {name: each == "yes" for name, each in ticks.items()}
+    return ticks | days | {"service": service}, typed | days | {"service": counted}
+
+
+def earner(pick: random.Random) -> Person:
+    """No two have one salary, so each needs an evaluation of their own."""
+    started, salary = TODAY - timedelta(pick.randrange(9000)), pick.randrange(2_000_000, 9_000_000) / 100
+    years = TODAY.year - started.year - ((started.month, started.day) > (TODAY.month, TODAY.day))
+    return {"salary": salary, "start_date": started}, {"salary": salary, "years": years}
+
+
+def write_staff(path: Path, case: Case, count: int) -> list[dict[str, Any]]:
+    pick, typed = random.Random(0), []
     with path.open("w", newline="", encoding="utf-8") as file:
         rows = csv.writer(file)
-        rows.writerow(["id", "permanent_employee", "days_at_home", "service", "early_claim", "had_it_before"])
         for number in range(count):
-            started = date(2024, 1, 1) - timedelta(pick.randrange(9000))
-            service = pick.choice([started.isoformat(), f"{pick.randrange(400)} weeks", pick.randrange(300)])
-            flags = [pick.choice(["yes", "no", ""]) for _ in range(3)]
-            rows.writerow([number, flags[0], pick.randrange(6), service, *flags[1:]])
+            row, facts = case.person(pick)
+            if not number:
+                rows.writerow(["id", *row])
+            rows.writerow([number, *row.values()])
+            typed.append(facts)
+    return typed
 
 
-def time_batch(folder: Path, count: int, name: str) -> None:
-    write_staff(folder / "staff.csv", count)
-    command = [
-        "batch",
-        folder / "staff.csv",
-        "-o",
-        folder / name,
-        "-d",
-        POLICY,
-        "--rule",
-        BOOK,
-        "-q",
-        QUESTION,
-    ]
-    started = time.time()
-    said = subprocess.run(
-        [sys.executable, "-m", "onlyif", *command], check=True, capture_output=True, text=True
-    )
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    print(f"{time.time() - started:.1f} s, {peak:.0f} MB: {said.stderr.splitlines()[-1]}")
+def run_here(arguments: list[str]) -> None:
+    """Prints the CPU time of a batch, once a batch of one row has loaded all that it needs."""
+    from onlyif.cli.main import main
+
+    source, out, *options = arguments
+    with Path(source).open(encoding="utf-8") as file:
+        Path(f"{source}.csv").write_text(file.readline() + file.readline(), encoding="utf-8")
+    main(["batch", f"{source}.csv", "-o", f"{out}.first{Path(out).suffix}", *options], standalone_mode=False)
+    started = time.process_time()
+    main(["batch", source, "-o", out, *options], standalone_mode=False)
+    status = Path("/proc/self/status")  # Linux's `ru_maxrss` starts from that of the parent
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    if status.exists():
+        peak = int(status.read_text().partition("VmHWM:")[2].split()[0])
+    print(json.dumps([time.process_time() - started, peak / 1024]))
+
+
+def time_batch(source: Path, out: Path, case: Case, *, is_a_sheet: bool) -> list[float]:
+    asked = ["-q", case.decision] * (2 if is_a_sheet else 1)  # the same one twice still gives one column
+    options = ["-d", case.policy, "--rule", case.book, "--today", str(TODAY), *asked]
+    command = [sys.executable, __file__, "--here", source, out, *options]
+    return json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout)
+
+
+def time_zen(case: Case, people: list[dict[str, Any]]) -> tuple[float, list[Any]]:
+    evaluate, started = zen.compile_expression(case.in_zen).evaluate, time.process_time()
+    answers = [evaluate(each) for each in people]
+    return time.process_time() - started, answers
+
+
+def check_agreement(sheet: Path, case: Case, answers: list[Any]) -> None:
+    """zen has no unknowns, so it is held only to the rows that are settled."""
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        for row, theirs in zip(csv.DictReader(file), answers, strict=True):
+            if (ours := row[case.decision]) != "it depends":
+                assert ours == ("no", "yes")[theirs] if isinstance(theirs, bool) else float(ours) == theirs, (
+                    row
+                )
+
+
+def measure(folder: Path, case: Case, rows: int) -> None:
+    for count in (rows // 10, rows):
+        source, name = folder / "staff.csv", f"{case.decision}-{count}"
+        in_zen, answers = time_zen(case, write_staff(source, case, count))
+        print(f"{case.decision}, {count:,} rows: zen-engine takes {in_zen / count * 1e6:.2f} µs a row")
+        for layout in ("lines", "sheet"):
+            out = folder / f"{name}-{layout}.csv"
+            seconds, peak = time_batch(source, out, case, is_a_sheet=layout == "sheet")
+            print(
+                f"  {layout}: {count / seconds:,.0f} rows a second, {seconds / in_zen:.1f} × zen, {peak:.0f} MB"
+            )
+        check_agreement(out, case, answers)
+
+
+def main(rows: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "bonus.md").write_text(BONUS_POLICY, encoding="utf-8")
+        (folder / "bonus.yaml").write_text(BONUS_BOOK, encoding="utf-8")
+        allowance = Case(
+            "equipment_allowance",
+            EXAMPLES / "home-office-policy.md",
+            EXAMPLES / "home-office-book.yaml",
+            home_worker,
+            "permanent_employee and days_at_home >= 2 and (service >= 6 or early_claim) and not had_it_before",
+        )
+        in_zen = "round(salary * (years >= 5 ? 0.04 : 0.025), 2)"
+        for case in (allowance, Case("bonus", folder / "bonus.md", folder / "bonus.yaml", earner, in_zen)):
+            measure(folder, case, rows)
 
 
 if __name__ == "__main__":
-    rows = int(sys.argv[1]) if sys.argv[1:] else 100_000
-    with tempfile.TemporaryDirectory() as folder:
-        for count, name in ((rows // 10, "tenth.csv"), (rows, "all.csv"), (rows, "all.jsonl")):
-            time_batch(Path(folder), count, name)
-    facts = {f"Do you hold certificate number {n}?": True for n in range(499)} | {
-        "Are you a contractor?": True
-    }
-    started = time.time()
-    result = onlyif.ask(POLICY, QUESTION, facts=facts)
-    print(
-        f"500 facts in words, loading the models too: {time.time() - started:.1f} s, {result.answers[0].text}"
-    )
+    if sys.argv[1:2] == ["--here"]:
+        run_here(sys.argv[2:])
+    else:
+        main(int(sys.argv[1]) if sys.argv[1:] else 100_000)

@@ -1,8 +1,11 @@
 """What a staff list leaves unsaid, and a column map for its owner to say it in."""
 
 import json
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import count
+from pathlib import Path
 
 from onlyif.batch.column_map import ColumnEntry, ListEntry
 from onlyif.batch.columns import Column
@@ -11,11 +14,13 @@ from onlyif.batch.staff_list import StaffList
 from onlyif.english.values import wanted
 from onlyif.rules.book import Book, BookVariable
 from onlyif.rules.dependencies import expressions_in, reached_from
+from onlyif.safe_write import Target
 from onlyif.views.summary import one_line, safe_json
 
 OPENING = """\
 # A column map says what the columns of your list mean. Fill in what you can, and pass it as --columns.
 # A `column` that stays empty means that the list does not have that fact. Put text in "quotation marks".
+# Whatever follows a # is not read. To take up a "perhaps", delete the # and that word.
 # Under any name you may also add `unit`, `dates`, `codes`, and `blank` for what an empty cell means."""
 _CHOICES = {"dates": "day first, or month first", "unit": '"%" if 1 means 1%, or fraction if 1 means 100%'}
 
@@ -57,8 +62,21 @@ def questions_about(staff: StaffList, needed: Sequence[str]) -> list[str]:
     return asked + [query.text for column in columns for query in column.queries()]
 
 
-def draft_map(staff: StaffList, needed: Sequence[str]) -> str:
-    """It holds all that the map in use says. A guess is only ever a comment."""
+def write_draft(staff: StaffList, needed: Sequence[str], folder: Path) -> Path:
+    """An earlier draft may have been corrected, so it is never written over."""
+    text = draft_map(staff, needed, folder)
+    for number in count(1):
+        path = folder / f"{staff.path.stem}.columns{'' if number == 1 else f'-{number}'}.yaml"
+        if not path.exists():
+            Target(path, is_private=True).write_text(text)
+            break
+        if path.is_file() and path.read_text(encoding="utf-8", errors="replace") == text:
+            break
+    return path
+
+
+def draft_map(staff: StaffList, needed: Sequence[str], folder: Path = Path()) -> str:
+    """To be saved in `folder`. It holds all that the map in use says. A guess is only ever a comment."""
     lines = [OPENING, "", _comment(f"The list's columns: {_listed(staff.headings)}"), ""]
     if len(staff.sheet_names) > 1:
         lines.append(f"sheet: {_quoted(staff.found.table.name)}")
@@ -73,17 +91,18 @@ def draft_map(staff: StaffList, needed: Sequence[str]) -> str:
     columns = [each for each in staff.columns if each.name in staff.names]
     lines += ["columns:", *_entries(names, columns, staff.map.columns, variables, staff.headings, "  ")]
     if lists:
-        lines += ["lists:", *(line for name in lists for line in _list(staff, name))]
+        lines += ["lists:", *(line for name in lists for line in _list(staff, name, folder))]
     return "\n".join(lines) + "\n"
 
 
-def _list(staff: StaffList, name: str) -> Iterator[str]:
+def _list(staff: StaffList, name: str, folder: Path) -> Iterator[str]:
     sheet = next((each for each in staff.lists if each.name == name), None)
     entry, fields = staff.map.lists.get(name, ListEntry()), staff.names.variables[name].fields
     own = sheet.found.table.name if sheet else entry.sheet
+    file = os.path.relpath(path, folder) if (path := staff.map.file_of(name)) else None
     yield f"  {name}:"
     yield f"    sheet: {_quoted(own)}  # the sheet that has one row for each item"
-    yield f"    file: {_quoted(entry.file)}  # only if the rows are in another file, beside this map"
+    yield f"    file: {_quoted(file)}  # only if the rows are in another file, beside this map"
     whose = sheet.id_heading if sheet else entry.id
     yield f"    id: {_quoted(whose)}  # the column that says whose row it is"
     yield f"    no_rows: {entry.no_rows or 'unknown'}  # or none, if a person with no rows has no {name}"

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from itertools import count
-from pathlib import Path
 
-from onlyif.batch.draft_map import draft_map, names_given, needed_by, questions_about
+from onlyif.batch.draft_map import names_given, needed_by, questions_about, write_draft
 from onlyif.batch.headers import squashed
 from onlyif.batch.job import Job, Source
 from onlyif.batch.rows import JsonRows
 from onlyif.batch.staff_list import StaffList
 from onlyif.english.completion import complete
 from onlyif.errors import InputError
-from onlyif.safe_write import Target
 
 DRAFT = "A draft column map is in {path}. Correct it, and run this again with --columns {path}{then}."
 
@@ -36,7 +33,7 @@ def check_rows(job: Job, source: Source, questions: Sequence[str], then: str = "
     needed = _needed(job, source, questions or source.questions)
     asked = questions_about(source, needed)
     if asked and job.book:
-        asked.append(DRAFT.format(path=_write_draft(job, draft_map(source, needed)), then=then))
+        asked.append(DRAFT.format(path=write_draft(source, needed, job.out.parent), then=then))
     if not (source.columns or source.lists or source.worded):
         fix = " ".join(asked) or "Name the columns in its first row."
         raise InputError(f'{source.path} has no "scenario", "question" or fact column. {fix}')
@@ -67,15 +64,3 @@ def _needed(job: Job, staff: StaffList, questions: Iterable[str]) -> list[str]:
     book = job.book.model_copy(deep=True)
     complete(book)
     return needed_by(book, filter(None, map(book.decision_for, questions)), names_given(staff))
-
-
-def _write_draft(job: Job, text: str) -> Path:
-    """Beside the output. An earlier draft may have been corrected, so it is never written over."""
-    names = (f"{job.source.stem}.columns{'' if n == 1 else f'-{n}'}.yaml" for n in count(1))
-    for path in map(job.out.with_name, names):
-        if not path.exists():
-            Target(path, job.files_read, is_private=True).write_text(text)
-            break
-        if path.is_file() and path.read_text(encoding="utf-8", errors="replace") == text:
-            break
-    return path
