@@ -68,7 +68,7 @@ class _Layout:
     """The sections of one document, in either version, and the decisions that quote each."""
 
     def __init__(self, book: Book, revision: Revision) -> None:
-        self._book = book
+        self._book, self._last = book, revision.after[-1]
         self._sections: dict[Section, list[Unit]] = {}
         for unit in (*revision.before, *revision.after):
             self._sections.setdefault(tuple(unit.headings), []).append(unit)
@@ -105,7 +105,7 @@ class _Layout:
             and any(self._are_nested(section, each) for each in self._claimed)
             for section in changed
         )
-        if not is_placed:  # a preamble, definitions or a new section may bear on anything
+        if not is_placed or self._is_postscript(edit):  # such words may bear on anything
             return list(self._book.decisions)
         gone, new = (" ".join(each) for each in edit.sentences())
         reached = changed | set(self._cited_in(f"{gone} {new}")) | self._leaning_on(changed, edit)
@@ -117,6 +117,18 @@ class _Layout:
             or any(self._are_nested(one, other) for one in reached for other in quoted)
             or named & self._subject_of(name, changed)
         ]
+
+    def _is_postscript(self, edit: Edit) -> bool:
+        """A paragraph that is added at the very end is the last section's only if it speaks of its subject."""
+        last = edit.after[-1] if edit.after else None
+        if (
+            not last
+            or last is not self._last
+            or last.kind != "paragraph"
+            or len(edit.after) <= len(edit.before)
+        ):
+            return False
+        return meaning(last.text).isdisjoint(meaning(" ".join(last.headings[self._title_depth :])))
 
     def _are_nested(self, one: Section, other: Section) -> bool:
         """The text under a document's title holds no other section."""

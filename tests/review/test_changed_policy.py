@@ -51,6 +51,8 @@ def refused(documents=Path("policy.md")):
         ("Welcome to the tool library.", "Nothing here is for trade use.", ALL, "trade use"),
         ("Welcome to the tool library.\n", "", ALL, '"Welcome to the tool library." is gone'),
         ("you volunteer.\n", f"you volunteer.\n\n## Debts\n\n{BARRED}\n", ALL, BARRED),
+        ("you volunteer.\n", f"you volunteer.\n\n{BARRED}\n", ALL, BARRED),
+        ("you volunteer.\n", "you volunteer.\n\nOne locker each.\n", ["locker"], "One locker each."),
         ("## Lockers", "## Storage", ALL, "Storage"),
     ],
 )
