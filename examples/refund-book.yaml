@@ -54,3 +54,16 @@ examples:
   facts: {delivered: 2026-03-01, faulty: false}
   expect: no
 - {decision: refund, facts: {amount: 80.01, price_paid: 80}, expect: no}
+
+# The words that this book was reviewed against. Leave them to `onlyif check --accept`.
+reviewed_against:
+  examples/refund-policy.md:
+    file: 2fc2abe1b75a9c6ac850e5000f3a053b2a85cd848a49d5425f6d6393b52b86a5
+    text:
+    - heading 1 Refund policy
+    - heading 2 Who can get a refund
+    - paragraph 0 You can get a refund if you ask within 30 days of delivery and the item is unused.
+    - paragraph 0 A faulty item can be refunded within 12 months of delivery, whether or not it has been used.
+    - heading 2 Limits
+    - paragraph 0 We never refund more than you paid. An order can be refunded only once.
+    - paragraph 0 Final sale items cannot be refunded unless they are faulty.

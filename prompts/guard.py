@@ -15,8 +15,7 @@ HEDGE = 'The policy says only "{}", which is no promise.'
 DRAFT = "It rests on a draft ruling, which the policy's owner has not approved: {}"
 NOTE = "The rulebook cautions: {}"
 
-OUTDATED = "The policy has changed since its rulebook was reviewed. Its owner must review it again."
-UNUSABLE = "The rulebook cannot be used until the policy's owner sees to this: {}"
+UNUSABLE = "The rulebook cannot be used for now. {}"
 FAILED = "It could not be checked against the policy, because of an error in the application."
 INVALID = "Its arguments cannot be used. {}."
 TWICE = "`{}` and `{}` both give the policy's {}, and they differ."

@@ -26,3 +26,17 @@ IS_IT_SO = "True if this is so of the person: {}"
 IN_UNIT = "In {}."
 OR_A_DATE = "Or the date that it counts from, as YYYY-MM-DD."
 A_DATE = "As YYYY-MM-DD."
+
+RULEBOOK_PROMPT = (
+    "Step 1 of compiling a policy into a rulebook. Gives the instructions, with the policy's text. Follow "
+    "them yourself, and pass what you write to rulebook_from_reply."
+)
+RULEBOOK_FROM_REPLY = (
+    "Step 2 of compiling a policy into a rulebook. Checks what you wrote against the policy, and gives the "
+    "finished book or the mistakes to correct. Nothing is saved, and this server's answers do not change."
+)
+DOCUMENT = "The policy's whole text, never a path, and the same in both steps. Default: this server's own."
+REPLY = "All that you wrote in answer to rulebook_prompt."
+BOOK = "YAML, for the policy's owner to save and review."
+NOTES = "What the owner must still look at. Pass each on."
+NO_PATHS = "That looks like a file's name, and this server opens no files. Pass the policy's text."

@@ -17,6 +17,7 @@ from onlyif.errors import OnlyIfError
 from onlyif.facts import Fact
 from onlyif.integrations.decision_tools import DecisionTool, decision_tools
 from onlyif.integrations.edition import Edition
+from onlyif.integrations.mcp_compiling import add_compiling
 from onlyif.integrations.tool import described
 from onlyif.loading import RuleFile, load_rule, rule_content, units_in
 from onlyif.nodes.graph_options import GraphOptions
@@ -72,7 +73,7 @@ def _decisions_of(loaded: list[dict[str, Any]], rule: RuleFile | None) -> list[D
 
 def mcp_server(loaded: list[dict[str, Any]], rule: RuleFile | None, model: Model) -> MCPServer:
     engine_for(model)  # a wrong name or an empty file fails here, not at the first question
-    units_in(loaded)
+    units, _ = units_in(loaded)
     content = rule_content(rule)
     server = _Server(_decisions_of(loaded, rule))
 
@@ -90,4 +91,5 @@ def mcp_server(loaded: list[dict[str, Any]], rule: RuleFile | None, model: Model
             result = ask_loaded(GraphOptions("auto", model), loaded, request)
         return _as_reply(as_brief(result), result)
 
+    add_compiling(server, units)
     return server

@@ -9,8 +9,10 @@ from typing import Any
 
 from onlyif.facts import FactGiven
 from onlyif.integrations.edition import Edition
-from onlyif.loading import Documents, RuleFile, load, load_rule
+from onlyif.loading import Documents, RuleFile, load, load_rule, units_in
 from onlyif.result import Result
+from onlyif.rules.book import Book
+from onlyif.rules.revisions import review_of
 
 Stamp = tuple[object, ...]
 
@@ -28,6 +30,7 @@ class Rulebook:
         paths = [rule, *(each for each in self._documents if isinstance(each, os.PathLike))]
         self._watched = [str(self._anchored(each)) for each in paths]
         self._lock = threading.Lock()
+        self._first_seen: tuple[Book, list[dict[str, Any]]] | None = None
         self._stamps = self._stamps_now()
         self._edition = self._read()
 
@@ -58,7 +61,17 @@ class Rulebook:
         if Path.cwd() != self._folder:  # else quotes name their files as the caller did
             rule = self._anchored(rule)
             documents = [self._anchored(e) if isinstance(e, os.PathLike) else e for e in documents]
-        return Edition(load_rule(rule).book, *load(documents))
+        book, (loaded, warnings) = load_rule(rule).book, load(documents)
+        return Edition(self._tied_to_its_text(book, loaded), loaded, warnings)
+
+    def _tied_to_its_text(self, book: Book, loaded: list[dict[str, Any]]) -> Book:
+        """A book with no `sources` cannot tell that its policy has changed, but this object saw it happen."""
+        if book.sources:
+            return book
+        if self._first_seen is None or self._first_seen[0] != book:
+            self._first_seen = book, loaded
+            return book
+        return book.model_copy(update=review_of(units_in(self._first_seen[1])[0]))
 
     def _anchored(self, path: RuleFile) -> Path:
         return self._folder / Path(path).expanduser()

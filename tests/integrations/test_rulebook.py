@@ -107,3 +107,15 @@ def test_it_follows_a_folder_from_wherever_the_program_has_moved_to(tmp_path, mo
     rewrite(policy, "the item is unused", "the item is sealed")
     with pytest.raises(onlyif.InputError, match="the item is"):
         book.decide("refund", ALLOWED)
+
+
+def test_a_book_with_no_sources_is_held_to_the_text_that_it_was_loaded_with(tmp_path):
+    policy, rule = tmp_path / "club.md", book_file(tmp_path)
+    policy.write_text(CLUB, encoding="utf-8")
+    book, facts = onlyif.Rulebook(policy, rule=rule), {"income": 5, "plan": "gold", "age": 70}
+    rewrite(policy, "gold plan.", "gold plan. Those in arrears cannot.")
+    with pytest.raises(onlyif.InputError, match="Those in arrears cannot"):
+        book.decide("bursary", facts)
+    assert book.decide("fee", facts).answers[0].text == "£170"
+    rewrite(rule, "low_income and on_gold", "on_gold and low_income")
+    assert book.decide("bursary", facts).is_yes

@@ -110,7 +110,10 @@ def _properties(schema: Json) -> Json:
 
 def _members(holder: Any, schema: Json) -> Iterator[Member]:
     fields = get_fields(type(holder)) if is_basemodel_instance(holder) else {}
-    for key, own in _properties(schema).items():
+    declared = _properties(schema)
+    if not any("properties" in form for form in _forms(schema)):  # cut short, where a model holds itself
+        declared = {name: {} for name in fields}
+    for key, own in declared.items():
         own, names = own if isinstance(own, dict) else {}, [key]
         for name, field in fields.items():
             if key in (name, field.alias, getattr(field, "validation_alias", None)):

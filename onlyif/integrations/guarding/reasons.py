@@ -17,8 +17,6 @@ def reasons(result: Result, askable: Mapping[str, str], *, is_unsettled: bool) -
     """`askable` are the facts that the agent can give, each with its argument."""
     book = result.book
     assert book
-    if book.is_outdated:
-        return prompts.OUTDATED
     lines = [(prompts.UNSETTLED if is_unsettled else prompts.NO).format(book.decision.question)]
     lines += [prompts.SAYS.format(each.words, place(each)) for each in decisive_quotes(result)[:MOST_LINES]]
     if not is_unsettled:

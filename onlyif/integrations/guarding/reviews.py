@@ -96,7 +96,9 @@ class PausingGuard(Guard):
         if earlier and earlier["answer"] == "approve" and earlier["shown"] == shown:
             return None
         review = Review(shown=shown, answer=None, message="", edit=earlier["edit"] if earlier else None)
-        return Command(update={"onlyif_reviews": {self._key(request.tool_call["id"]): review}})
+        return Command(
+            update={"messages": [], "onlyif_reviews": {self._key(request.tool_call["id"]): review}}
+        )
 
     def _key(self, call_id: str | None) -> str:
         return f"{self.name} {call_id}"

@@ -43,7 +43,7 @@ def standing_of(result: Result) -> Standing:
     is_no = any(each.text != "yes" and not each.missing for each in result.answers)
     # Where the only answer on offer is a no, refuting it gives a yes.
     may_be_yes = len(result.book.decision.answers) == 1 or any(each.text == "yes" for each in result.answers)
-    return Standing.UNSETTLED if may_be_yes and not (is_no or result.book.is_outdated) else Standing.REFUSED
+    return Standing.UNSETTLED if may_be_yes and not is_no else Standing.REFUSED
 
 
 class Scales:

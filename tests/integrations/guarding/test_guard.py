@@ -11,6 +11,7 @@ from langchain_core.tools import ToolException, tool
 from refunds import EXAMPLES, POLICY, copied, on_record, rewrite
 
 import onlyif
+from onlyif.loading import units_in
 
 FINE = {"amount": 50, "unused": True}
 both_ways = pytest.mark.parametrize("desk", [False, True], ids=["sync", "async"], indirect=True)
@@ -97,7 +98,7 @@ def test_no_looked_up_value_reaches_the_messages_but_the_log_has_the_result(desk
 @pytest.mark.parametrize(
     ("old", "new", "told"),
     [
-        ("is unused.\n", "is unused.\n    assume: true\n", "Ask the person: Is the item unused?"),
+        ("  unused:\n", "  unused:\n    assume: true\n", "Ask the person: Is the item unused?"),
         ("  - text: yes\n", "  - text: yes\n      hedge: usually\n", 'says only "usually"'),
         ("  - text: yes\n", "  - text: yes\n      ruling: Gifts count.\n", "has not approved: Gifts count."),
         ("    answers:\n", "    note: Check the till.\n    answers:\n", "cautions: Check the till."),
@@ -209,3 +210,11 @@ def test_a_tool_that_middleware_provides_is_guarded_or_blocked(desk, is_last, pa
         with pytest.raises(onlyif.InputError, match="list the guard after"):
             desk.start([guard(), Provider()], calls, tools=[])
     assert desk.paid == paid
+
+
+def test_a_yes_from_a_passage_that_may_be_misread_is_blocked(desk):
+    (document,) = onlyif.load_documents(POLICY)
+    units = [each.model_dump(mode="json") for each in units_in([document])[0]]
+    units[-1]["doubt"] = "its columns may be out of order"
+    (said,) = desk.start([guard(policy=document | {"units": units})], [FINE])
+    assert (desk.paid, "its columns may be out of order" in said) == ([], True)

@@ -82,6 +82,17 @@ def test_a_nested_argument_is_checked_and_may_not_differ_from_its_namesake(kind)
     assert "as `refund.amount`" in said[2]
 
 
+def test_so_is_one_in_a_model_that_holds_itself():
+    class Refund(BaseModel):
+        amount: float
+        then: "Refund | None" = None
+
+    class Pay(BaseModel):
+        refund: Refund
+
+    assert ran(Pay, {"refund": {"amount": 5, "then": {"amount": 500}}})[0] == []
+
+
 def test_what_the_tool_does_not_declare_is_no_fact():
     class Pay(BaseModel, extra="allow"):
         amount: float
