@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 from onlyif.english.names import as_name
 from onlyif.errors import InputError
 from onlyif.facts import name_of
-from onlyif.integrations.guarding.arguments import ABSENT, Json, Signature, with_value
+from onlyif.integrations.guarding.arguments import ABSENT, Argument, Json, Signature, with_value
 from onlyif.integrations.rulebook import Rulebook
 from onlyif.prompts import guard as prompts
 from onlyif.result import Result
@@ -66,17 +66,43 @@ class Scales:
         said = {name: each.value for name, each in free.items() if each.value is not ABSENT}
         askable = {name: ".".join(each.path) for name, each in free.items()}
         weighed = Weighed(self._decided(said, known), arguments, askable)
-        standing = standing_of(weighed.result)
-        if standing == Standing.REFUSED or self._holds_as_run(standing, arguments, said, known):
-            return weighed
-        # Else a decision on the looked-up £20 would let the tool pay the agent's £5,000.
-        for name in (each for each in named if known.get(each) is not None):
-            value = to_jsonable_python(known[name])
-            weighed.arguments = with_value(weighed.arguments, named[name].path, value)
-            weighed.replaced.append(".".join(named[name].path))
-        if not self._holds_as_run(standing, weighed.arguments, said, known):
-            raise ToolException(prompts.DIFFERS.format(", ".join(weighed.replaced)))
+        if standing_of(weighed.result) != Standing.REFUSED:
+            self._correct(
+                weighed, {name: each for name, each in named.items() if name in known}, said | known
+            )
         return weighed
+
+    def _correct(self, weighed: Weighed, outranked: dict[str, Argument], decided: Json) -> None:
+        """Replaces each outranked argument that would itself be refused.
+
+        Else a decision on the looked-up £20 would let the tool pay the agent's £5,000.
+        """
+        standing, as_run = standing_of(weighed.result), decided
+        for name, argument in outranked.items():
+            tried = as_run | {name: _over(decided[name], argument.value)}
+            if tried == as_run or self._reaches(standing, tried):
+                as_run = tried
+                continue
+            value = to_jsonable_python(decided[name])
+            weighed.arguments = with_value(weighed.arguments, argument.path, value)
+            weighed.replaced.append(".".join(argument.path))
+        if weighed.replaced and not self._is_still(standing, weighed.arguments, decided):
+            raise ToolException(prompts.DIFFERS.format(", ".join(weighed.replaced)))
+
+    def _is_still(self, standing: Standing, arguments: Json, decided: Json) -> bool:
+        """The tool may not take a looked-up value, or its validators may change one."""
+        try:
+            named = self._signature.named_in(self._book, arguments)
+        except ToolException:
+            return False
+        as_run = {name: _over(decided[name], each.value) for name, each in named.items() if name in decided}
+        return self._reaches(standing, decided | as_run)
+
+    def _reaches(self, standing: Standing, facts: Json) -> bool:
+        try:
+            return standing_of(self._edition.decide(self._name, facts, self._today)) >= standing
+        except InputError:
+            return False
 
     def _by_name(self, looked_up: object) -> Json:
         """A misspelt name is an error, since the agent's word would stand in its place."""
@@ -106,17 +132,6 @@ class Scales:
             except InputError as own:
                 raise ToolException(prompts.INVALID.format(str(own).removesuffix("."))) from own
             raise
-
-    def _holds_as_run(self, standing: Standing, arguments: Json, said: Json, known: Json) -> bool:
-        """Whether the values that the tool would get do as well as the looked-up ones that outranked them."""
-        try:
-            named = self._signature.named_in(self._book, arguments)
-            as_run = known | {name: _over(known[name], named[name].value) for name in named.keys() & known}
-            if as_run == known:
-                return True
-            return standing_of(self._edition.decide(self._name, said | as_run, self._today)) >= standing
-        except (InputError, ToolException):
-            return False
 
 
 def _over(known: Any, given: Any) -> Any:

@@ -139,6 +139,15 @@ def test_the_tool_never_runs_with_an_outranked_value_that_the_policy_would_refus
     assert (runs, "amount differs from the records" in said[0]) == ([], True)
 
 
+def test_only_the_argument_that_would_be_refused_is_replaced():
+    class Pay(BaseModel):
+        amount: float
+        unused: bool
+
+    runs, _ = ran(Pay, {"amount": 10, "unused": False}, facts=lambda r: on_record(unused=True, amount=20))
+    assert runs == [{"amount": 10, "unused": True}]
+
+
 def test_a_list_of_records_against_an_amount(tmp_path):
     rule = tmp_path / "book.yaml"
     rule.write_text((EXAMPLES / "expenses-book.yaml").read_text(encoding="utf-8"), encoding="utf-8")
