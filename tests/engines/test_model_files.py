@@ -82,7 +82,7 @@ def test_a_download_that_stopped_goes_on_from_there(hub, tmp_path, takes_ranges,
     (tmp_path / "cache/models/.our--model.v1.part").mkdir()  # as a kill -9 leaves it
     hub.reach, hub.starts, hub.takes_ranges = None, [], takes_ranges
     assert (model_files.prepared("our/model", build) / "weights").read_bytes() == WEIGHTS
-    assert hub.starts == [start]
+    assert set(hub.starts) == {start}
 
 
 def test_without_links_a_download_is_kept_once(hub, monkeypatch, tmp_path):

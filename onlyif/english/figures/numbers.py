@@ -71,4 +71,6 @@ def _value(token: re.Match[str]) -> Fraction:
 
 
 def _in_words(words: str) -> int:
-    return int(text2num(re.sub(r"^an?\b", "one", words), "en"))
+    # Some machines get version 2 of text2num, which reads neither "a hundred and one" nor "one-hundred".
+    plain = re.sub(" and |-", " ", words)
+    return int(text2num(re.sub(r"^an?\b", "one", plain), "en"))
