@@ -77,6 +77,7 @@ decisions:
     question: By when must I send in my claim?
     answers:
     - text: the last day to claim
+      rule: len(trips) > 0
       formula: first_trip + days(60)
       quote: You must send in your claim within 60 days of the start of the trip
 

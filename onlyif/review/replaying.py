@@ -1,0 +1,30 @@
+"""Between the prover and the evaluator. No person is shown whom the evaluator has not decided."""
+
+from collections.abc import Callable
+from datetime import date
+from fractions import Fraction
+
+from onlyif.english.units_of_measure import ends_in, one_of
+from onlyif.review.examples import described
+from onlyif.rules.people import Sample
+
+UNCONFIRMED = "the solver found a person, but the evaluator does not confirm it"
+
+
+def ratio_of(unit: str, other: str) -> Fraction | None:
+    """About how many of the other make one of the unit."""
+    one = one_of(unit)
+    ends = ends_in(one, other) if one and unit and other else None
+    return (Fraction(ends.low) + Fraction(ends.high)) / 2 if ends else None
+
+
+def with_fewest_facts(person: Sample, shows: Callable[[Sample], bool]) -> Sample:
+    """Without those that the point does not need."""
+    for name in list(person):
+        if shows(fewer := {key: each for key, each in person.items() if key != name}):
+            person = fewer
+    return person
+
+
+def in_words(person: Sample, today: date | None) -> str:
+    return described(person) + (f", asked on {today}" if today else "")
