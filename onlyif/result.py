@@ -91,7 +91,6 @@ class Result(BaseModel):
             self.doubts,
             self.outside_book,
             has_note,
-            self.book and self.book.is_outdated,
             *(each.is_draft for each in self.steps),
         )
         return is_plain and self.status == "answered" and not any(doubts)

@@ -13,7 +13,6 @@ from onlyif.documents.decoding import decode
 from onlyif.documents.docx import docx_blocks
 from onlyif.documents.html import html_blocks, looks_like_html
 from onlyif.documents.markdown import markdown_blocks
-from onlyif.documents.pdf import pdf_blocks
 from onlyif.documents.sheets import csv_blocks, xlsx_blocks
 from onlyif.errors import InputError
 
@@ -45,6 +44,8 @@ def read_bytes(data: bytes, source: str) -> tuple[list[Block] | str, list[str]]:
     """The blocks, or else the text of a plain or Markdown file; and warnings."""
     suffix = PurePath(source).suffix.lower()
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
+        from onlyif.documents.pdf import pdf_blocks  # PDFium is slow to load
+
         return pdf_blocks(data, source)
     is_archive = data.startswith(b"PK\x03\x04")
     inside = [named for kind, named in _MEDIA_TYPES.items() if is_archive and kind in data[:120]]

@@ -1,21 +1,43 @@
-"""PDF files."""
+"""PDF files. Each page is read into lines, put in reading order, and rebuilt as blocks."""
 
 import threading
+from collections.abc import Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
+
+import pypdfium2
 
 from onlyif.documents import limits
 from onlyif.documents.blocks import Block
-from onlyif.documents.pdf_layout import Line, layout_blocks
+from onlyif.documents.pdf_columns import in_reading_order
+from onlyif.documents.pdf_drawing import Drawing
+from onlyif.documents.pdf_layout import layout_blocks
+from onlyif.documents.pdf_lines import Line
+from onlyif.documents.pdf_margins import without_running_text
+from onlyif.documents.pdf_page import Page
+from onlyif.documents.pdf_ruled import ruled_tables
+from onlyif.documents.pdf_scans import has_ocr, read_scan, scanned_part
+from onlyif.documents.pdf_tables import Table, borrow_header, carry_on
+from onlyif.documents.symbols import with_doubts
 from onlyif.errors import InputError
 
+INSTALL_OCR = 'Reading scans needs the extra "ocr". In the clone, run: pip install ".[ocr]"'
+BETTER_COPY = "OCR could not make out all the words. Find a clearer copy, or the original file."
+PAGES_NAMED = 20
+TITLE_LINES = 3
 _PDFIUM = threading.Lock()  # the library is not thread-safe
+
+
+class _Read(NamedTuple):
+    lines: list[Line]
+    drawing: Drawing
+    remarks: list[str]
+    by_ocr: bool = False
+    is_whole: bool = True
 
 
 def pdf_blocks(data: bytes, source: str) -> tuple[list[Block], list[str]]:
     """The blocks, and warnings."""
-    import pypdfium2
-
     with _PDFIUM:
         try:
             with pypdfium2.PdfDocument(data) as pdf:
@@ -25,21 +47,55 @@ def pdf_blocks(data: bytes, source: str) -> tuple[list[Block], list[str]]:
             if "password" in str(error).lower() or "security" in str(error).lower():
                 raise InputError(f"{source} is encrypted. Save a copy without the password.") from error
             raise InputError(f"{source} is a damaged or truncated PDF. Download or save it again.") from error
-    scanned = [str(number) for number, (_, pictured, _) in enumerate(pages, 1) if pictured]
-    if not any(lines for lines, _, _ in pages):
-        raise InputError(f"{source} has no text: it is scanned or blank. Run it through OCR first.")
-    note = f"{source} has scanned pages that were not read ({', '.join(scanned[:20])}). Run it through OCR."
-    remarks = [Block.skipped(words) for _, _, own in pages for words in own]
-    if scanned:
-        remarks.append(Block.unread(f"a scanned page was not read: page {', '.join(scanned[:20])}"))
-    return layout_blocks([lines for lines, _, _ in pages]) + remarks, [note] if scanned else []
+    blocks = with_doubts(layout_blocks(_parts(pages)))
+    advice = BETTER_COPY if has_ocr() else INSTALL_OCR
+    if not blocks:
+        raise InputError(f"{source} has no text: it is scanned or blank. {advice}")
+    blocks += [Block.skipped(words) for page in pages for words in page.remarks]
+    warnings = []
+    if unread := _named([n for n, page in enumerate(pages, 1) if not page.is_whole]):
+        blocks.append(Block.unread(f"the scanned text on {unread} was not read"))
+        warnings.append(f"{source} has scanned text that was not read, on {unread}. {advice}")
+    if by_ocr := _named([n for n, page in enumerate(pages, 1) if page.by_ocr]):
+        warnings.append(
+            f"{source} has scanned text on {by_ocr}, which was read by OCR and may have mistakes."
+        )
+    return blocks, warnings
 
 
-def _read_page(pdf: Any, number: int) -> tuple[list[Line], bool, list[str]]:
-    """A page's lines, whether it is only a picture, and its remarks."""
-    from onlyif.documents.pdf_page import Page
+def _named(pages: Sequence[int]) -> str:
+    numbers = ", ".join(map(str, pages[:PAGES_NAMED]))
+    if len(pages) > PAGES_NAMED:
+        numbers += f" and {len(pages) - PAGES_NAMED} more"
+    return numbers and f"{'page' if len(pages) == 1 else 'pages'} {numbers}"
 
-    with closing(pdf[number]) as opened:
-        page = Page(opened, number + 1)
-        lines = page.lines()
-        return lines, not lines and page.has_picture(), page.remarks
+
+def _read_page(pdf: Any, index: int) -> _Read:
+    with closing(pdf[index]) as opened:
+        page = Page(opened, index + 1)
+        lines, drawing = page.lines(), page.drawing
+        if not (part := scanned_part(opened, drawing, lines)):
+            return _Read(lines, drawing, page.remarks)
+        scanned, is_whole = (
+            read_scan(opened, index + 1, drawing.frame, part, lines) if has_ocr() else ([], False)
+        )
+        return _Read(lines + scanned, drawing, page.remarks, by_ocr=bool(scanned), is_whole=is_whole)
+
+
+def _parts(pages: Sequence[_Read]) -> list[Line | Table]:
+    """The lines and tables of the whole file, in reading order. A table that pages cut is one again."""
+    parts: list[Line | Table] = []
+    last: Table | None = None
+    bodies = without_running_text([page.lines for page in pages], [page.drawing.frame for page in pages])
+    for page, body in zip(pages, bodies, strict=True):
+        before = last if parts and parts[-1] is last else None
+        tables, lines = ruled_tables(body, page.drawing, before)
+        for number, part in enumerate(in_reading_order(lines, tables, page.drawing.dividers, before)):
+            if isinstance(part, Table):
+                if before and number == 0 and carry_on(before, part):
+                    continue
+                if before and before is last and number <= TITLE_LINES:
+                    borrow_header(part, before)
+                last = part
+            parts.append(part)
+    return parts

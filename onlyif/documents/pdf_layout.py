@@ -1,100 +1,47 @@
-"""Rebuilds headings, paragraphs, lists and tables from a PDF's lines."""
+"""Rebuilds headings, paragraphs and lists from a PDF's lines, once they are in reading order."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from onlyif.documents.blocks import Block, loose_block
-from onlyif.documents.grid import loose_cell, table_blocks
 from onlyif.documents.markers import MARKER, Nesting
 from onlyif.documents.notes import SUPERSCRIPTS
+from onlyif.documents.pdf_lines import Line, is_dingbat, is_full
+from onlyif.documents.pdf_tables import Table, blocks_of
 
-MARGIN = 0.1
+_TELLING_SIGNS = "✗✘✕✖❌☐☑☒"
+"""At the head of an item, these are kept as a part of it."""
 # Browsers print each link's address after it.
 _PRINTED_LINK = re.compile(r" ?\((?:https?://|/[a-z])(?:[^\s()]|(?<=[-/?=&_.#]) | (?=\S*[-/]))*\)")
 
 
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-
-
-@dataclass
-class Line:
-    page: int
-    y: float
-    height_share: float
-    size: float
-    bold: bool
-    words: list[Word] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.words)
-
-    @property
-    def left(self) -> float:
-        return self.words[0].left
-
-    def columns(self) -> list[Word]:
-        """Runs of words with a wide gap between them. A list's marker is no column."""
-        runs = [self.words[0]]
-        for word in self.words[1:]:
-            after_marker = len(runs) == 1 and MARKER.fullmatch(f"{runs[0].text} A"[:-1])
-            if word.left - runs[-1].right > 1.1 * self.size and not after_marker:
-                runs.append(word)
-            else:
-                runs[-1] = Word(f"{runs[-1].text} {word.text}", runs[-1].left, word.right)
-        return runs
-
-
-def layout_blocks(pages: list[list[Line]]) -> list[Block]:
-    lines = _without_running_text(pages)
-    layout, blocks, index = _Layout(lines), list[Block](), 0
-    while index < len(lines):
-        rows, end = layout.table_at(index)
-        if not rows:
-            while end < len(lines) and layout.continues(index, end) and not layout.table_at(end)[0]:
-                end += 1
-        for block in rows or [layout.block(lines[index:end], blocks[-1] if blocks else None)]:
-            block.page = block.page or lines[index].page
+def layout_blocks(parts: Sequence[Line | Table]) -> list[Block]:
+    layout = _Layout(parts)
+    blocks: list[Block] = []
+    for group in layout.grouped():
+        if isinstance(group, Table):
+            blocks += blocks_of(group, layout.joined)
+        else:
+            block = layout.block(group, blocks[-1] if blocks else None)
+            block.page, block.doubt = group[0].page, next((line.doubt for line in group if line.doubt), None)
             blocks.append(block)
-        index = end
     return blocks
 
 
-def _without_running_text(pages: list[list[Line]]) -> list[Line]:
-    def key(line: Line) -> tuple[str, int] | None:
-        in_margin = not MARGIN < line.height_share < 1 - MARGIN
-        words = re.sub(r"[0-9]+", "#", line.text.lower())
-        return (words, round(line.height_share * 50)) if in_margin else None
-
-    seen = Counter(found for page in pages for found in {key(line) for line in page})
-
-    def is_running(line: Line) -> bool:
-        found = key(line)
-        numbered = found and re.fullmatch(r"(?:page )?-? ?#(?: ?(?:/|of) ?#)? ?-?|\w+://\S+ #/#", found[0])
-        in_contents = re.search(r"\.{5} ?[0-9]+$", line.text)
-        return bool(numbered or in_contents) or (
-            found is not None and seen[found] >= max(2, 0.4 * len(pages))
-        )
-
-    return [line for page in pages for line in page if not is_running(line)]
-
-
 class _Layout:
-    def __init__(self, lines: list[Line]) -> None:
-        self._lines = lines
+    def __init__(self, parts: Sequence[Line | Table]) -> None:
+        self._parts = parts
+        lines = [line for part in parts for line in (part.lines if isinstance(part, Table) else [part])]
         sizes: Counter[float] = Counter()
-        for line in lines:
+        prose = [line for line in parts if isinstance(line, Line)]
+        for line in prose if sum(len(line.words) for line in prose if not line.bold) > 30 else lines:
             sizes[line.size] += len(line.words)
         self._body = max(sizes, key=lambda size: sizes[size], default=10)
         self._heading_sizes = sorted((size for size in sizes if size > 1.12 * self._body), reverse=True)
-        body = [line for line in lines if line.size == self._body]
-        rights = sorted(line.words[-1].right for line in body)
+        body = [line for line in parts if isinstance(line, Line) and line.size == self._body]
+        rights = sorted(line.right for line in body or lines)
         self._right = rights[int(0.97 * len(rights))] if rights else 0
         steps = sorted(a.y - b.y for a, b in pairwise(body) if a.page == b.page and a.y - b.y > 0.8 * a.size)
         self._leading = min(steps[len(steps) // 10] / self._body, 2.4) if steps else 1.2
@@ -103,16 +50,29 @@ class _Layout:
         self._paragraph_left = 0.0
         self._in_bare_list = False
 
-    def continues(self, first: int, index: int) -> bool:
-        opening, above, line = self._lines[first], self._lines[index - 1], self._lines[index]
+    def grouped(self) -> list[list[Line] | Table]:
+        """The lines of each paragraph, item or heading; and the tables."""
+        groups: list[list[Line] | Table] = []
+        for part in self._parts:
+            last = groups[-1] if groups else None
+            if isinstance(part, Table):
+                groups.append(part)
+            elif len(part.words) == 1 and not any(map(str.isalnum, part.text)):
+                continue  # an ornament
+            elif isinstance(last, list) and self._continues(last[0], last[-1], part):
+                last.append(part)
+            else:
+                groups.append([part])
+        return groups
+
+    def _continues(self, opening: Line, above: Line, line: Line) -> bool:
         if abs(line.size - above.size) > 0.12 * above.size or (above.bold and opening.bold and not line.bold):
             return False
         if line.text[0] in f"{SUPERSCRIPTS}†":
             return False
-        was_full = (
-            above.words[-1].right + 1.3 * (line.words[0].right - line.left) + 2 * line.size > self._right
-        )
-        closed = above.text.endswith((".", ":", ";", "?", "!", "; or", "; and"))
+        if is_dingbat(line.words[0].text):
+            return False
+        was_full, closed = is_full(above, line, above.edge or self._right), above.is_closed
         marker = MARKER.match(line.text)
         if marker and (marker["bullet"] or closed or not was_full or MARKER.match(opening.text)):
             return False
@@ -123,13 +83,15 @@ class _Layout:
             return False
         if line.size > 1.12 * self._body:
             return True
-        if MARKER.match(opening.text):
+        if MARKER.match(opening.text) or is_dingbat(opening.words[0].text):
             return line.left > opening.left + 0.3 * line.size or (was_full and not closed)
         indented = line.left > above.left + 0.5 * line.size
         return not (closed and indented) and (was_full or not (closed or line.text[0].isupper()))
 
     def block(self, lines: list[Line], previous: Block | None) -> Block:
-        first, text = lines[0], self._joined([line.text for line in lines])
+        first, text = lines[0], self.joined(lines)
+        if is_dingbat(first.words[0].text) and not MARKER.match(text):
+            text = f"• {text if text[0] in _TELLING_SIGNS else text[2:]}"
         marker = MARKER.match(text)
         is_title = len(lines) <= 3 and not text.endswith((".", ",", ";", ":")) and len(text.split()) <= 25
         stands_out = first.size in self._heading_sizes or all(line.bold for line in lines)
@@ -148,53 +110,9 @@ class _Layout:
         self._nesting.close()
         return block
 
-    def table_at(self, index: int) -> tuple[list[Block], int]:
-        """The rows that start at a line, if two or more line up, and the line after them."""
-        columns = self._lines[index].columns()
-        if len(columns) == 1 and self._lines[index].bold and index + 1 < len(self._lines):
-            columns = self._lines[index + 1].columns()  # a wide header leaves only a narrow gap
-        elif (
-            index + 1 < len(self._lines)
-            and len(below := self._lines[index + 1].columns()) == len(columns) + 1 > 2
-        ):
-            columns = below if below[0].right < columns[0].left else columns  # the header's corner is empty
-        rows: list[tuple[int, list[list[str]]]] = []
-        end, pitch = index, 0.0
-        while len(columns) > 1 and end < len(self._lines):
-            line, above = self._lines[end], self._lines[end - 1]
-            runs = _cut(line, columns)
-            close = line.page == above.page and above.y - line.y < 1.15 * self._leading * line.size
-            if runs is None:
-                break
-            filled, step = [run for run in runs if run], above.y - line.y
-            # With a cell empty, only its distance tells a row from the wrapped end of the one above.
-            has_gaps = len(filled) > 1 and (not (rows and close) or step > 0.9 * pitch)
-            if (all(runs) or has_gaps) and not (rows and close and filled[0][0].islower()):
-                pitch = step if rows and line.page == above.page else pitch
-                rows.append((line.page, [[] for _ in columns]))
-            elif not (rows and close):
-                break
-            for cell, run in zip(rows[-1][1], runs, strict=True):
-                cell += [run] if run else []
-            end += 1
-        if len(rows) < 2:
-            return [], index + 1
-        grid = [[loose_cell(self._joined(cell or [""])) for cell in row] for _, row in rows]
-        owner = grid[0][0]
-        for row in grid[1:]:  # a first cell that spans rows is printed once
-            if row[0].words:
-                owner = row[0]
-            else:
-                owner.rows += 1
-                del row[0]
-        blocks = list(table_blocks(grid))
-        for block, (page, _) in zip(blocks, rows, strict=False):
-            block.page = page
-        return blocks, end
-
-    def _joined(self, lines: list[str]) -> str:
-        text = lines[0]
-        for line in lines[1:]:
+    def joined(self, lines: Sequence[Line]) -> str:
+        text = lines[0].text if lines else ""
+        for line in (each.text for each in lines[1:]):
             if broken := re.search(r"(\w+)-$", text[-40:]):
                 head, tail = broken[1].lower(), line.split()[0].lower().strip(".,;:()")
                 compound = f"{head}-{tail}" in self._vocabulary or (
@@ -205,27 +123,3 @@ class _Layout:
             else:
                 text += f" {line}"
         return _PRINTED_LINK.sub("", text)
-
-
-def _cut(line: Line, columns: list[Word]) -> list[str] | None:
-    """The line's words under each column, or None if they run across columns as prose does."""
-    runs = line.columns()
-    under = [
-        [n for n, each in enumerate(columns) if run.left < each.right and run.right > each.left]
-        for run in runs
-    ]
-    if len(runs) == len(columns):
-        return [run.text for run in runs] if all(n in own for n, own in enumerate(under)) else None
-    if len(runs) > 1 and all(len(own) == 1 for own in under):  # cells are empty, and the rest may be centred
-        return [
-            " ".join(run.text for run, own in zip(runs, under, strict=True) if own == [n])
-            for n in range(len(columns))
-        ]
-    cells = [""] * len(columns)
-    for word, before in zip(line.words, [None, *line.words], strict=False):
-        place = max((n for n, column in enumerate(columns) if column.left <= word.left + 2), default=0)
-        opens_cell = place > 0 and not cells[place]
-        if opens_cell and (abs(columns[place].left - word.left) > 2 and before is not None):
-            return None
-        cells[place] = f"{cells[place]} {word.text}".strip()
-    return cells

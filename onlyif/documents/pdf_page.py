@@ -1,4 +1,4 @@
-"""The lines of one PDF page as they show: upright, without struck-out words, and with marks raised."""
+"""The lines of one PDF page as they show: upright, without struck-out words or a watermark."""
 
 import ctypes
 import math
@@ -6,118 +6,163 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from statistics import median
 from typing import Any, NamedTuple
 
-from pypdfium2 import raw
+from pypdfium2 import PdfMatrix, raw
 
 from onlyif.documents.notes import SUPERSCRIPTS, as_superscript
-from onlyif.documents.pdf_layout import Line, Word
+from onlyif.documents.pdf_drawing import read_drawing
+from onlyif.documents.pdf_lines import MARGIN, Box, Line, Word, around
+from onlyif.documents.pdf_signs import as_shown, with_drawn_signs
 
+TURNED = "the passage is printed at an angle, so its place on the page is a guess"
+SAMPLED = 40
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")
 _LIGATURES = str.maketrans(
     {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\ufffe": "-", "\x02": "-"}
 )
-SAMPLED = 40
+_QUARTER_TURNS = ((1, 0, 0, 1), (0, -1, 1, 0), (-1, 0, 0, -1), (0, 1, -1, 0))
 
 
-class Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
+class Style(NamedTuple):
+    size: float
+    font: str
+    bold: bool
+    angle: float
+    """In degrees, from the page's own."""
+
+    @property
+    def is_level(self) -> bool:
+        return abs(self.angle) < 6
+
+    @property
+    def is_slanted(self) -> bool:
+        return 6 <= self.angle % 90 <= 84
 
 
 class Page:
     def __init__(self, page: Any, number: int) -> None:
         self._page, self._number = page, number
         # PDFium orders text as the page is shown, so the page is turned until its text is upright.
-        self._text = page.get_textpage()
+        self._text, self._turns = page.get_textpage(), 0
+        self._styles: dict[bytes, Style] = {}
         step = max(self._text.count_chars() // SAMPLED, 1)
         sampled = range(0, self._text.count_chars(), step)
-        matrices = (self._matrix(n) for n in sampled if not raw.FPDFText_IsGenerated(self._text, n))
-        turns = Counter(round(math.atan2(each.b, each.a) / (math.pi / 2)) % 4 for each in matrices)
-        self._turns = max(turns, key=turns.__getitem__, default=0)
+        styles = [self._style(n) for n in sampled if not raw.FPDFText_IsGenerated(self._text, n)]
+        turns = Counter(round(each.angle / 90) % 4 for each in styles if not each.is_slanted)
+        self._turns = max(turns, key=turns.__getitem__, default=page.get_rotation() // 90)
+        self._styles.clear()
         if page.get_rotation() != 90 * self._turns:
             self._text.close()
             page.set_rotation(90 * self._turns)
             self._text = page.get_textpage()
-        self._frame = self._upright(*page.get_bbox())
-        shapes = page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH], max_depth=1)
-        self._shapes = [self._upright(*each.get_bounds()) for each in shapes]
-        self._strokes = [each for each in self._shapes if each.top - each.bottom < 3 < each.right - each.left]
+        self._upright = PdfMatrix(*_QUARTER_TURNS[self._turns])
+        self.drawing = read_drawing(page, self._upright)
+        self._strokes = self.drawing.level_rules()
         self.remarks: list[str] = []
-        """What is typed over the page, such as a sticky note."""
+        """What is typed over the page, such as a sticky note or a watermark."""
         self._read_annotations()
 
-    def has_picture(self) -> bool:
-        return any(True for _ in self._page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
-
     def lines(self) -> list[Line]:
-        lines: list[Line] = []
-        for index, word, y in self._words():
-            line = lines[-1] if lines else None
-            rise = y - line.y if line else math.inf
-            size, bold = (
-                (line.size, False) if line and abs(rise) < 0.1 and not _unsettled(line) else self._type(index)
-            )
-            if line is None or abs(rise) > 0.6 * max(line.size, size if len(line.words) == 1 else 0):
-                share = (y - self._frame.bottom) / (self._frame.top - self._frame.bottom or 1)
-                lines.append(Line(self._number, y, share, size, bold, [word]))
-                continue
-            last = line.words[-1]
-            if rise > 0.15 * line.size and size < 0.9 * line.size:
-                word = word._replace(text=as_superscript(word.text))
-            elif len(line.words) == 1:  # a bullet or a note's mark has a font of its own
-                if -rise > 0.15 * size and line.size < 0.9 * size:
-                    line.words[0], line.y = last._replace(text=as_superscript(last.text)), y
-                line.size, line.bold = size, bold
-            else:
-                line.bold &= bold
-            if abs(word.left - last.right) < 0.1 * line.size and (
-                abs(rise) > 0.1 or last.text[-1] in SUPERSCRIPTS
-            ):
-                line.words[-1] = Word(line.words[-1].text + word.text, last.left, word.right)
-            else:
-                line.words.append(word)
-        for line in lines:
-            self._mend_bullet(line)
-        return [line for line in lines if len(line.words) > 1 or any(map(str.isalnum, line.text))]
-
-    def _words(self) -> Iterator[tuple[int, Word, float]]:
-        """Each with its first character's index and its baseline. A word is cut where its baseline moves."""
+        """In the order in which they are stored."""
         count, text = self._text.count_chars(), self._text.get_text_range()
         if len(text) != count:  # boxes are looked up by character
             text = "".join(chr(raw.FPDFText_GetUnicode(self._text, n) or 32) for n in range(count))
         text = re.sub("[\ud800-\udfff]", "\ufffd", text)
-        for found in _WORD.finditer(text):
-            kept, y = list(range(*found.span())), self._origin(found.start())[1]
-            if near := [each for each in self._strokes if 0 < each.bottom - y < 20]:
-                size = self._type(found.start())[0]
-                through = [
-                    each for each in near if 0.15 * size < (each.bottom + each.top) / 2 - y < 0.55 * size
-                ]
-                kept = [
-                    n for n in kept if not any(each.left < self._middle(n) < each.right for each in through)
-                ]
-            is_level = found[0].isalpha() and len(kept) == len(found[0])
-            for baseline, run in (
-                [(y, kept)] if is_level else groupby(kept, key=lambda n: round(self._origin(n)[1], 1))
-            ):
-                part = list(run)
-                words = "".join(text[n] for n in part).translate(_LIGATURES)
-                yield part[0], Word(words, self._origin(part[0])[0], self._box(part[-1]).right), baseline
+        styled = [(found, self._style(found.start())) for found in _WORD.finditer(text)]
+        lines: list[Line] = []
+        turned: list[tuple[re.Match[str], Style]] = []
+        stamped: list[str] = []
+        body = median([style.size for _, style in styled if style.is_level] or [10])
+        for found, style in styled:
+            if self._is_watermark(found.start(), style, body):
+                stamped.append(found[0])
+            elif style.is_level:
+                for word, y in self._parts(found, style):
+                    self._add(lines, word, y)
+            else:
+                turned.append((found, style))
+        self.remarks.append(" ".join(stamped))
+        return with_drawn_signs(lines, self.drawing.marks) + self._turned_lines(turned, len(lines))
 
-    def _mend_bullet(self, line: Line) -> None:
-        if line.words[0].text == "o":  # Word's second-level bullet
-            line.words[0] = line.words[0]._replace(text="◦")
-        for left, bottom, right, top in self._shapes:  # browsers draw bullets as shapes
-            is_dot = 1.5 < right - left < 8 and abs((right - left) - (top - bottom)) < 1.5
-            if (
-                is_dot
-                and 0 < line.left - right < 2 * line.size
-                and 0 < (top + bottom) / 2 - line.y < 0.7 * line.size
-            ):
-                line.words.insert(0, Word("•", left, right))
+    def _is_watermark(self, index: int, style: Style, body: float) -> bool:
+        if style.is_slanted:
+            return style.size > max(1.5 * body, 16) or self._is_pale(index)
+        if style.size < 30 or not self._is_pale(index):
+            return False
+        frame = self.drawing.frame
+        is_title = style.is_level and self._origin(index)[1] > frame.top - 2 * MARGIN * frame.height
+        return not is_title
+
+    def _is_pale(self, index: int) -> bool:
+        """White is not: it is printed on a colour."""
+        channels = [ctypes.c_uint() for _ in range(4)]
+        raw.FPDFText_GetFillColor(self._text, index, *channels)
+        red, green, blue, opacity = (each.value / 255 for each in channels)
+        ink = opacity * (1 - (0.3 * red + 0.6 * green + 0.1 * blue))
+        return 0.01 < ink < 0.42 or opacity < 0.6
+
+    def _add(self, lines: list[Line], word: Word, y: float) -> None:
+        """Puts a word on the last line, or starts one. Raised small type is a mark."""
+        line = lines[-1] if lines else Line(self._number, math.inf, [word])
+        first, last, rise = line.words[0], line.words[-1], y - line.y
+        is_alone = len(line.words) == 1
+        size = first.size if is_alone else line.words[1].size
+        is_far = abs(rise) > 0.1 and abs(word.left - last.right) > 2 * size
+        goes_back = word.right < last.left
+        if abs(rise) > 0.6 * max(size, word.size if is_alone else 0) or is_far or goes_back:
+            lines.append(Line(self._number, y, [word], len(lines)))
+            return
+        if rise > 0.15 * size and word.size < 0.9 * size:
+            word = word._replace(text=as_superscript(word.text), size=size, bold=last.bold)
+        elif is_alone and -rise > 0.15 * word.size and size < 0.9 * word.size:
+            last = line.words[0] = last._replace(text=as_superscript(last.text), size=word.size)
+            line.y = y
+        if abs(word.left - last.right) < 0.1 * size and (abs(rise) > 0.1 or last.text[-1] in SUPERSCRIPTS):
+            line.words[-1] = last._replace(text=last.text + word.text, right=word.right)
+        else:
+            line.words.append(word)
+
+    def _parts(self, found: re.Match[str], style: Style) -> Iterator[tuple[Word, float]]:
+        """What shows of a word, with its baseline. It is cut where the baseline moves."""
+        kept, (left, y) = list(range(*found.span())), self._origin(found.start())
+        low, high = y + 0.15 * style.size, y + 0.55 * style.size
+        if through := [each for each in self._strokes if low < (each.bottom + each.top) / 2 < high]:
+            kept = [n for n in kept if not any(e.left < self._box(n).middle[0] < e.right for e in through)]
+        if found[0].isascii() and found[0].isalpha() and len(kept) == len(found[0]) > 1:
+            yield Word(found[0], left, self._box(kept[-1]).right, style.size, style.bold), y
+            return
+        for baseline, run in groupby(kept, key=lambda n: round(self._origin(n)[1], 1)):
+            part = list(run)
+            words = "".join(found.string[n] for n in part).translate(_LIGATURES)
+            if len(words) == 1 or not words.isascii():
+                words = "".join(as_shown(found.string[n], self._style(n).font) for n in part).translate(
+                    _LIGATURES
+                )
+            own = self._style(part[0])
+            yield (
+                Word(words, self._origin(part[0])[0], self._box(part[-1]).right, own.size, own.bold),
+                baseline,
+            )
+
+    def _turned_lines(self, turned: list[tuple[re.Match[str], Style]], order: int) -> list[Line]:
+        """Text that runs up the page, as a narrow column's header may. Each phrase stands as one word."""
+        phrases: list[tuple[str, Box, Style]] = []
+        for found, style in turned:
+            words, box = found[0].translate(_LIGATURES), around(map(self._box, range(*found.span())))
+            if phrases and phrases[-1][1].touches(box, 0.5 * style.size):
+                before, whole, _ = phrases.pop()
+                words, box = f"{before} {words}", around([whole, box])
+            phrases.append((words, box, style))
+        lines, frame = [], self.drawing.frame
+        for words, box, style in phrases:
+            if min(box.right - frame.left, frame.right - box.left) < 0.07 * frame.width:
+                self.remarks.append(words)
+            else:
+                word = Word(words, box.left, box.right, style.size, style.bold)
+                lines.append(Line(self._number, box.bottom + 0.2 * style.size, [word], order, doubt=TURNED))
+        return lines
 
     def _read_annotations(self) -> None:
         for number in range(raw.FPDFPage_GetAnnotCount(self._page)):
@@ -126,9 +171,7 @@ class Page:
             for part in range(raw.FPDFAnnot_CountAttachmentPoints(note) * (kind == raw.FPDF_ANNOT_STRIKEOUT)):
                 raw.FPDFAnnot_GetAttachmentPoints(note, part, quad)
                 xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-                box = self._upright(min(xs), min(ys), max(xs), max(ys))
-                middle = (box.bottom + box.top) / 2
-                self._strokes.append(box._replace(bottom=middle, top=middle))
+                self._strokes.append(Box(*self._upright.on_rect(min(xs), min(ys), max(xs), max(ys))))
             if kind != raw.FPDF_ANNOT_LINK:
                 words, key = (
                     (ctypes.c_ushort * 2000)(),
@@ -138,36 +181,24 @@ class Page:
                 self.remarks.append(bytes(words).decode("utf-16-le", "replace").partition("\0")[0])
             raw.FPDFPage_CloseAnnot(note)
 
-    def _turned(self, x: float, y: float) -> tuple[float, float]:
-        return ((x, y), (y, -x), (-x, -y), (-y, x))[self._turns]
-
-    def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
-        xs, ys = zip(self._turned(left, bottom), self._turned(right, top), strict=True)
-        return Box(min(xs), min(ys), max(xs), max(ys))
-
     def _origin(self, index: int) -> tuple[float, float]:
         x, y = ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetCharOrigin(self._text, index, x, y)
-        return self._turned(x.value, y.value)
+        raw.FPDFText_GetCharOrigin(self._text.raw, index, x, y)
+        return self._upright.on_point(x.value, y.value) if self._turns else (x.value, y.value)
 
     def _box(self, index: int) -> Box:
-        return self._upright(*self._text.get_charbox(index, loose=True))
+        sides = self._text.get_charbox(index, loose=True)
+        return Box(*(self._upright.on_rect(*sides) if self._turns else sides))
 
-    def _middle(self, index: int) -> float:
-        return (self._box(index).left + self._box(index).right) / 2
-
-    def _matrix(self, index: int) -> Any:
-        matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self._text, index, matrix)
-        return matrix
-
-    def _type(self, index: int) -> tuple[float, bool]:
-        matrix, name = self._matrix(index), ctypes.create_string_buffer(128)
-        raw.FPDFText_GetFontInfo(self._text, index, name, len(name), None)
-        size = raw.FPDFText_GetFontSize(self._text, index) * math.hypot(matrix.c, matrix.d)
-        return max(round(size * 2) / 2, 1), b"bold" in name.value.lower()
-
-
-def _unsettled(line: Line) -> bool:
-    """Whether the next word's type can still change the line's. Looking it up for every word is slow."""
-    return line.bold or len(line.words) == 1
+    def _style(self, index: int) -> Style:
+        """Looked up once for each text object, since doing so for every word is slow."""
+        address = bytes(raw.FPDFText_GetTextObject(self._text.raw, index))
+        if address not in self._styles:
+            matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+            raw.FPDFText_GetMatrix(self._text.raw, index, matrix)
+            raw.FPDFText_GetFontInfo(self._text.raw, index, name, len(name), None)
+            size = raw.FPDFText_GetFontSize(self._text.raw, index) * math.hypot(matrix.c, matrix.d)
+            angle = (math.degrees(math.atan2(matrix.b, matrix.a)) - 90 * self._turns + 180) % 360 - 180
+            font = name.value.decode("latin-1").lower()
+            self._styles[address] = Style(max(round(size * 2) / 2, 1), font, "bold" in font, angle)
+        return self._styles[address]

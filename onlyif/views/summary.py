@@ -13,7 +13,6 @@ from onlyif.views.decisive import decisive_quotes
 from onlyif.views.sums import is_code, sum_in_words
 
 NOT_REVIEWED = "Not reviewed, since the rulebook does not hold this question."
-OUTDATED = "Not certain, since the document has changed after its rule was reviewed."
 LONGEST_TEST = 60
 WOULD_CHANGE = "The answer could change if:"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -51,8 +50,7 @@ def headline(result: Result) -> str:
     if assumed := "; ".join(_assumed(each, result) for each in _assumed_for_the_headline(result)):
         text = one_line(f"{text.removesuffix('.')}, assuming {assumed}.")
     details = dict.fromkeys(f'The document says: "{each.detail}".' for each in result.answers if each.detail)
-    is_outdated = bool(result.book and result.book.is_outdated)
-    cautions = [NOT_REVIEWED] * result.outside_book + [OUTDATED] * is_outdated
+    cautions = [NOT_REVIEWED] if result.outside_book else []
     if result.doubts and not result.unsure:
         cautions.append(one_line(f"Not certain, since {result.doubts[0]}."))
     return " ".join([*cautions, text, *map(one_line, details)])

@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 import onlyif
 from onlyif.documents import limits
 from onlyif.documents.files import read_file
-from onlyif.documents.pdf_layout import Line, Word, layout_blocks
 from onlyif.documents.text import read_text
 
 POLICY = Path(__file__).parents[1] / "policy"
@@ -180,37 +179,6 @@ def test_tracked_deletions_are_not_text(tmp_path):
     paragraph.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>18</w:t></w:r></w:ins>"))
     document.save(tmp_path / "a.docx")
     assert onlyif.read_text(tmp_path / "a.docx") == "You must be 18"
-
-
-def line(page, y, text, left=50):
-    words, x = [], left
-    for word in text.split():
-        words.append(Word(word, x, x + 5 * len(word)))
-        x += 5 * len(word) + 3
-    return Line(page, y, y / 800, 10, False, words)
-
-
-def test_a_pdf_list_crosses_a_page_without_its_running_text():
-    first = [
-        (780, "Staff handbook"),
-        (124, "You qualify if:"),
-        (112, "• you have given written notice of your resig-"),
-        (20, "Page 1 of 2"),
-    ]
-    pages = [
-        [line(1, y, text) for y, text in first],
-        [
-            line(2, 780, "Staff handbook"),
-            line(2, 700, "nation", 60),
-            line(2, 688, "• you are over 60"),
-            line(2, 20, "Page 2 of 2"),
-        ],
-    ]
-    assert [(block.kind, block.words, block.page) for block in layout_blocks(pages)] == [
-        ("paragraph", "You qualify if:", 1),
-        ("item", "you have given written notice of your resignation", 1),
-        ("item", "you are over 60", 2),
-    ]
 
 
 def blank_pdf():

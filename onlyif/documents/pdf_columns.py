@@ -1,0 +1,228 @@
+"""Puts a page's lines in reading order. Text that stands side by side is a table, or columns read in turn."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from onlyif.documents.markers import MARKER
+from onlyif.documents.pdf_gutters import Stretch, as_table_only, stretch_at
+from onlyif.documents.pdf_lines import Box, Line, as_one, is_marker, is_value, levels, top_down
+from onlyif.documents.pdf_pairs import UNPAIRED, in_pairs, pairing
+from onlyif.documents.pdf_rows import is_stored_by_cell
+from onlyif.documents.pdf_tables import Field, Table, filled, is_bold, may_be_header, rows_under
+from onlyif.documents.pdf_unruled import unruled_table
+
+SCATTERED = "the passage is set out in columns that could not be read as a table"
+_CLAUSE = re.compile(r"[A-Z]?[0-9]{1,3}(?:\.[0-9]{1,3})*[A-Z]?\.?")
+Part = Line | Table
+Found = tuple[int, int, list[Part]]
+"""The rows of the page that something takes up, and what they hold."""
+
+
+def in_reading_order(
+    lines: Sequence[Line], tables: Sequence[Table], dividers: Sequence[Box], before: Table | None = None
+) -> list[Part]:
+    """`tables` are the page's ruled ones, and `before` is the table that ended the page before."""
+    return _Order(tables, dividers, before).of(lines)
+
+
+class _Order:
+    def __init__(self, tables: Sequence[Table], dividers: Sequence[Box], before: Table | None) -> None:
+        self._dividers, self._before = dividers, before
+        # A ruled table takes its turn as one line that is as wide as it is.
+        self._tables = {_stand_in(table): table for table in tables}
+
+    def of(self, lines: Sequence[Line]) -> list[Part]:
+        tables = {(each.y, each.order): table for each, table in self._tables.items()}
+        parts = self._read([*lines, *self._tables])
+        return [tables[p.y, p.order] if isinstance(p, Line) and p.order < 0 else p for p in parts]
+
+    def _read(self, lines: Sequence[Line]) -> list[Part]:
+        rows = levels(lines)
+        parts: list[Part] = []
+        done = seed = 0
+        while seed < len(rows):
+            found = None
+            for stretch in stretch_at(rows, seed, done):
+                if found := self._side_by_side(stretch):
+                    break
+            if found:
+                start, end, own = found
+                parts += _plain(rows[done:start]) + own
+                done = seed = end
+            else:
+                seed += 1
+        return parts + _plain(rows[done:])
+
+    def _side_by_side(self, stretch: Stretch) -> Found | None:
+        left, right = stretch.sides()
+        if _is_numbering(top_down(left), top_down(right)):
+            return None
+        has_table = any(line.order < 0 for line in (*left, *right))
+        if has_table or _are_passages(left, right):
+            columns = stretch.as_columns_only()
+            paired = None if has_table else self._stored_as_table(stretch) or self._paired(columns)
+            if paired or not all(columns.sides()):
+                return paired
+            return columns.start, columns.end, self._in_turn(*columns.sides())
+        stretch = as_table_only(stretch)
+        table = unruled_table(stretch.lines, self._dividers)
+        if table is None:
+            return None
+        if _has_side_headings(table):
+            return stretch.start, stretch.end, _under_side_headings(table)
+        if self._goes_on(table, stretch) or sum(len(filled(row)) > 1 for row in table.rows) > 1:
+            return stretch.start, stretch.end, [table]
+        if len(table.rows) == 1 and sum(len(each.lines) > 1 for each in table.rows[0]) > 1:
+            lines = [replace(line, doubt=SCATTERED) for line in table.lines]
+            return stretch.start, stretch.end, list(lines)
+        return None
+
+    def _goes_on(self, table: Table, stretch: Stretch) -> bool:
+        return self._before is not None and stretch.start == 0 and rows_under(table, self._before) is not None
+
+    def _stored_as_table(self, stretch: Stretch) -> Found | None:
+        stretch = as_table_only(stretch)
+        table = unruled_table(stretch.lines, self._dividers) if is_stored_by_cell(stretch.sides()) else None
+        if table is None or len(table.rows) < 2:
+            return None
+        if _has_side_headings(table):
+            return stretch.start, stretch.end, _under_side_headings(table)
+        pairs = [row for row in table.rows if len(filled(row)) > 1]
+        has_header = pairs[:1] == table.rows[:1] and may_be_header(pairs[0])
+        is_table = has_header or len(pairs) > 2 or self._goes_on(table, stretch)
+        return (stretch.start, stretch.end, [table]) if is_table else None
+
+    def _paired(self, stretch: Stretch) -> Found | None:
+        """Two columns of passages are a table if each passage was set beside another."""
+        if not all(stretch.sides()):
+            return None
+        inner = stretch.from_its_first_pair()
+        left, right = inner.sides()
+        left, right = top_down(left), top_down(right)
+        if not (left and right):
+            return None
+        header = [_header_of(left), _header_of(right)]
+        if not all(header) or abs(left[0].y - right[0].y) > left[0].size:
+            header = [[], []]
+        body = [left[len(header[0]) :], right[len(header[1]) :]]
+        found = pairing(*body)
+        rows = [[Field(lines) for lines in header]] if header[0] else []
+        rows += in_pairs([Field(lines) for lines in body])
+        table = Table(
+            [(min(e.left for e in side), max(e.right for e in side)) for side in (left, right)], rows
+        )
+        if self._goes_on(table, inner) or (found.cuts and (found.is_meant or is_bold(rows[0]))):
+            return inner.start, inner.end, [table]
+        if len(found.cuts) > 1:
+            parts = self._in_turn(*stretch.sides())
+            return stretch.start, stretch.end, [_doubted(part, UNPAIRED) for part in parts]
+        return None
+
+    def _in_turn(self, left: list[Line], right: list[Line]) -> list[Part]:
+        """The right column is moved under the left one, so that a list keeps its depth across them."""
+        parts: list[Part] = []
+        margin = min(line.left for line in left)
+        for side in (left, right):
+            shift, edge = margin - min(line.left for line in side), max(line.right for line in side)
+            if not any(line.text[0].islower() for line in side):  # no line shows where the column ends
+                edge = max(edge, min(line.left for line in right) - shift)
+            for part in self._read(side):
+                if isinstance(part, Line):
+                    words = [w._replace(left=w.left + shift, right=w.right + shift) for w in part.words]
+                    parts.append(replace(part, words=words, edge=(part.edge or edge) + shift))
+                else:
+                    parts.append(part)
+        return parts
+
+
+def _stand_in(table: Table) -> Line:
+    first = max(table.lines, key=lambda line: line.y)
+    word = first.words[0]._replace(text="Table", left=table.columns[0][0], right=table.columns[-1][1])
+    return Line(first.page, first.y, [word], order=-1 - round(abs(word.left)))
+
+
+def _plain(rows: Sequence[list[Line]]) -> list[Part]:
+    parts: list[Part] = []
+    for level in rows:
+        parts += [line for line in level if line.order < 0]
+        if own := [line for line in level if line.order >= 0]:
+            line = as_one(own)
+            gaps = [after.left - run.right for run, after in pairwise(line.runs)]
+            is_scattered = (
+                sum(gap > 2.5 * line.size for gap in gaps) > 1 and len(line.runs[0].words) + len(gaps) > 2
+            )
+            parts.append(_doubted(line, SCATTERED) if is_scattered else line)
+    return parts
+
+
+def _doubted(part: Part, reason: str) -> Part:
+    return replace(part, doubt=part.doubt or reason) if isinstance(part, Line) else part
+
+
+def _is_numbering(left: Sequence[Line], right: Sequence[Line]) -> bool:
+    """Whether all that stands on the left is the bullets or the clause numbers of what is on the right."""
+    if all(is_marker(line.text) for line in left):
+        return True
+    if not all(is_marker(line.text) or _CLAUSE.fullmatch(line.text) for line in left):
+        return False
+    return _flows(right) or all(len(line.words) > 4 for line in right)
+
+
+def _flows(lines: Sequence[Line]) -> bool:
+    """Whether it is sentences that run from line to line, or a list."""
+    runs = [run for line in lines for run in line.runs]
+    items = sum(is_marker(run.words[0].text) and len(run.words) > 1 for run in runs)
+    wrapped = sum(run.text[0].islower() for run in runs)
+    is_wordy = sum(len(run.words) for run in runs) >= 3.5 * len(runs)
+    return 2 * items > len(runs) or (is_wordy and wrapped + items >= 0.25 * len(runs))
+
+
+def _are_passages(left: list[Line], right: list[Line]) -> bool:
+    """Rather than the cells of a table."""
+    sides = [top_down(left), top_down(right)]
+    if 4 * sum(is_value(run.text) for line in sides[1] for run in line.runs) > len(sides[1]):
+        return False
+    if all(map(_flows, sides)):
+        return True
+    # What is stored one column after the other, and does not line up, was written to be read so.
+    first, second = sorted((left, right), key=lambda side: side[0].order)
+    is_in_turn = max(line.order for line in first) <= min(line.order for line in second)
+    unmatched = min(
+        sum(all(abs(line.y - each.y) > 1.5 for each in other) for line in side) / len(side)
+        for side, other in (sides, sides[::-1])
+    )
+    return is_in_turn and len(sides[0]) > 2 and (unmatched > 0.4 or _flows(sides[0]))
+
+
+def _header_of(lines: Sequence[Line]) -> list[Line]:
+    """A short first line that does not run on, or the first two if they are bold."""
+    first = lines[0]
+    if len(lines) < 2 or MARKER.match(first.text) or first.text.endswith(".") or len(first.words) > 8:
+        return []
+    if first.bold:
+        is_wrapped = lines[1].bold and len(lines) > 2 and first.y - lines[1].y < 1.4 * first.size
+        return list(lines[:2]) if is_wrapped else [first]
+    is_short = first.right < max(line.right for line in lines) - 3 * first.size
+    return [first] if is_short and not lines[1].text[0].islower() else []
+
+
+def _has_side_headings(table: Table) -> bool:
+    """Terms or titles in bold, each with its passage beside it, and no header."""
+    if len(table.columns) != 2 or is_bold(table.rows[0]):
+        return False
+    names, passages = ([line for row in table.rows for line in row[n].lines] for n in (0, 1))
+    is_long = len(table.rows[0][1].text.split()) > 5
+    return is_long and all(line.bold for line in names) and _flows(passages)
+
+
+def _under_side_headings(table: Table) -> list[Part]:
+    parts: list[Part] = []
+    for name in dict.fromkeys(row[0] for row in table.rows):
+        edge = max((line.right for line in name.lines), default=0)
+        parts += [replace(line, edge=edge) for line in name.lines]
+        parts += [
+            line for row in table.rows if row[0] is name and row[1] is not name for line in row[1].lines
+        ]
+    return parts
