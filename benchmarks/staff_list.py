@@ -1,12 +1,12 @@
-"""A long staff list, from CSV to CSV, beside zen-engine on the same rule in memory. Usage: staff_list.py [ROWS]
+"""A long staff list from CSV to CSV, beside zen-engine on the same rule. Usage: staff_list.py [ROWS]
 
-Each batch runs in a process of its own. Times are CPU time, without the start-up. The two must agree on every row.
+Each batch runs in a process of its own, and zen in memory. Times are CPU time, without the start-up.
+The two must agree on every row. With --words, it times one question with 500 facts in words instead.
 """
 
 import csv
 import json
 import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import zen
+
+import onlyif
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TODAY = date(2026, 1, 1)
@@ -91,11 +93,12 @@ def run_here(arguments: list[str]) -> None:
     main(["batch", f"{source}.csv", "-o", f"{out}.first{Path(out).suffix}", *options], standalone_mode=False)
     started = time.process_time()
     main(["batch", source, "-o", out, *options], standalone_mode=False)
-    status = Path("/proc/self/status")  # Linux's `ru_maxrss` starts from that of the parent
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    if status.exists():
-        peak = int(status.read_text().partition("VmHWM:")[2].split()[0])
-    print(json.dumps([time.process_time() - started, peak / 1024]))
+    print(json.dumps([time.process_time() - started, peak_megabytes()]))
+
+
+def peak_megabytes() -> float:
+    """From Linux. Its `ru_maxrss` would start from that of the parent."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def time_batch(source: Path, out: Path, case: Case, *, is_a_sheet: bool) -> list[float]:
@@ -115,10 +118,11 @@ def check_agreement(sheet: Path, case: Case, answers: list[Any]) -> None:
     """zen has no unknowns, so it is held only to the rows that are settled."""
     with sheet.open(encoding="utf-8-sig", newline="") as file:
         for row, theirs in zip(csv.DictReader(file), answers, strict=True):
-            if (ours := row[case.decision]) != "it depends":
-                assert ours == ("no", "yes")[theirs] if isinstance(theirs, bool) else float(ours) == theirs, (
-                    row
-                )
+            ours = row[case.decision]
+            if isinstance(theirs, bool):
+                assert ours in ("yes" if theirs else "no", "it depends"), row
+            else:
+                assert float(ours) == theirs, row
 
 
 def measure(folder: Path, case: Case, rows: int) -> None:
@@ -129,10 +133,22 @@ def measure(folder: Path, case: Case, rows: int) -> None:
         for layout in ("lines", "sheet"):
             out = folder / f"{name}-{layout}.csv"
             seconds, peak = time_batch(source, out, case, is_a_sheet=layout == "sheet")
-            print(
-                f"  {layout}: {count / seconds:,.0f} rows a second, {seconds / in_zen:.1f} × zen, {peak:.0f} MB"
-            )
+            speed = f"{count / seconds:,.0f} rows a second, {seconds / in_zen:.1f} times zen's time"
+            print(f"  {layout}: {speed}, {peak:.0f} MB at most")
         check_agreement(out, case, answers)
+
+
+def time_facts_in_words() -> None:
+    facts = {f"Do you hold certificate number {n}?": True for n in range(499)} | {
+        "Are you a contractor?": True
+    }
+    started = time.time()
+    result = onlyif.ask(
+        EXAMPLES / "home-office-policy.md", "Can I claim the equipment allowance?", facts=facts
+    )
+    print(
+        f"500 facts in words, loading the models too: {time.time() - started:.1f} s, {result.answers[0].text}"
+    )
 
 
 def main(rows: int) -> None:
@@ -155,5 +171,7 @@ def main(rows: int) -> None:
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--here"]:
         run_here(sys.argv[2:])
+    elif sys.argv[1:] == ["--words"]:
+        time_facts_in_words()
     else:
         main(int(sys.argv[1]) if sys.argv[1:] else 100_000)

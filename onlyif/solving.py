@@ -5,11 +5,12 @@ import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from onlyif.english import doubts
 from onlyif.english.names import as_name
-from onlyif.english.values import NoValue, Read, as_words, read_value, says_nothing, wanted
+from onlyif.english.typed_quantities import Read
+from onlyif.english.values import NoValue, as_words, read_value, says_nothing, wanted
 from onlyif.errors import InputError
 from onlyif.facts import Fact, Given, Person, Sorted, findings_from, sort_facts
 from onlyif.lru_cache import LruCache
@@ -17,7 +18,6 @@ from onlyif.rules import ceilings
 from onlyif.rules.answers import Condition, Outcome
 from onlyif.rules.book import Book, BookVariable
 from onlyif.rules.deciding import decide
-from onlyif.rules.dependencies import reached_from
 from onlyif.rules.evaluator import Program
 from onlyif.rules.given import Facts, Span, in_unit
 from onlyif.rules.premises import consistent
@@ -27,6 +27,14 @@ UNREAD = 'The fact "{said}" is taken as unknown, because {cause}. {fix}'
 UNSETTLED = 'The fact "{said}" does not settle all that turns on it, because {cause}. {fix}'
 
 _programs: LruCache[str, Program] = LruCache(64)
+
+
+class TypedFact(NamedTuple):
+    values: dict[str, Any]
+    """In its own unit, and in any other that the book asks for."""
+    by_today: bool
+    is_exact: bool
+    """It brings no warning."""
 
 
 def program_for(book: Book) -> Program:
@@ -71,7 +79,7 @@ def solve_by_code(
     if found.free:
         return None
     findings, conflicts = findings_from(found.claims, program)
-    person = Person.model_construct(values=found.values, findings=findings, joint_facts=[])
+    person = Person(values=found.values, findings=findings, joint_facts=[])
     outcome = solve(program, person, today, explains=explains, cites=cites)
     outcome.warnings[:0] = conflicts
     return person, outcome
@@ -83,10 +91,10 @@ def judged(program: Program, person: Person, today: date) -> list[Condition]:
     return conditions_of(run, verdicts_of(run))
 
 
-def typed_fact(program: Program, name: str, given: Given, today: date) -> tuple[Facts, bool]:
-    """One variable as the evaluator takes it, and whether reading it took today's date."""
+def typed_fact(program: Program, name: str, value: Fact, today: date) -> TypedFact:
+    """One variable as the evaluator takes it. Raises `InputError`."""
     reader = _Reader(program, today)
-    return reader.facts_of(Person(values={name: given})), reader.by_today
+    return TypedFact(reader.values_of(name, value), reader.by_today, not reader.rough)
 
 
 def is_readable(program: Program, path: str, given: Given, today: date) -> bool:
@@ -120,6 +128,14 @@ def sorted_for(
     return found
 
 
+class _Said(NamedTuple):
+    """A `Given` that is quick to make."""
+
+    value: Any
+    because: str = ""
+    unit: str | None = None
+
+
 class _Reader:
     def __init__(self, program: Program, today: date) -> None:
         self._program, self._today = program, today
@@ -130,11 +146,9 @@ class _Reader:
     def facts_of(self, person: Person) -> Facts:
         book, facts = self._program.book, Facts(self._today, joint=[each.rule for each in person.joint_facts])
         for name, given in with_items(person.values).items():
-            if variable := book.variables.get(name):
-                facts.values[name] = self.read(name, variable, given)
+            if name in book.variables:
+                facts.values |= self.values_of(name, given.value, given.because, given.unit)
                 facts.because |= {name: given.because} if given.because else {}
-                for unit in self._program.other_units.get(name, ()):
-                    facts.values[in_unit(name, unit)] = self.read(name, variable, given, unit)
         for name, finding in person.findings.items():
             if name in book.conditions and finding.verdict != "not_mentioned":
                 facts.verdicts[name], facts.because[name] = (
@@ -142,10 +156,17 @@ class _Reader:
                     finding.because or "",
                 )
             elif name in book.conditions and finding.is_unclear:
-                facts.values = dict.fromkeys(reached_from(book, [name])) | facts.values
+                facts.values = dict.fromkeys(self._program.behind(name)) | facts.values
         return facts
 
-    def read(self, path: str, variable: BookVariable, given: Given, unit: str | None = None) -> Any:
+    def values_of(self, name: str, value: Any, because: str = "", unit: str | None = None) -> dict[str, Any]:
+        variable, given = self._program.book.variables[name], _Said(value, because, unit)
+        values = {name: self.read(name, variable, given)}
+        for other in self._program.other_units.get(name, ()):
+            values[in_unit(name, other)] = self.read(name, variable, given, other)
+        return values
+
+    def read(self, path: str, variable: BookVariable, given: Given | _Said, unit: str | None = None) -> Any:
         if given.value is None:
             return None
         try:
@@ -188,7 +209,7 @@ class _Reader:
                     raise InputError(
                         f"{path}[{n}] has no field {key}, or has it twice. Its fields are: {known}."
                     )
-                read[n][name] = self.read(f"{path}[{n}].{name}", variable.fields[name], Given(value=value))
+                read[n][name] = self.read(f"{path}[{n}].{name}", variable.fields[name], _Said(value))
         return read
 
 

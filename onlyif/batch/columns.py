@@ -46,7 +46,7 @@ class Column:
                 self._examples.setdefault("unsaved", text)
             elif self._codes and as_code(text) in self._codes:
                 continue
-            elif _SHEET_ERROR.fullmatch(text):
+            elif text.startswith("#") and _SHEET_ERROR.fullmatch(text):
                 self._examples.setdefault("error", text)
             elif text:
                 self._notice(cell, text)

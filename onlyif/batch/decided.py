@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from onlyif.batch.by_code import AMOUNT, with_figures
 from onlyif.batch.cells import Stored
 from onlyif.batch.sheet_writer import Value
 from onlyif.english.phrasing import denied
@@ -14,6 +15,7 @@ from onlyif.rules.amounts import currency_in, decimals_of
 from onlyif.rules.answers import Answer, Condition, Reason
 from onlyif.rules.evaluator import figure_in
 from onlyif.rules.wording import path_in_words
+from onlyif.rules.working import Figures
 from onlyif.views.summary import expression_in_words, headline, in_passing, one_line, premises
 from onlyif.views.sums import sum_in_words
 
@@ -47,6 +49,10 @@ class Decided(NamedTuple):
     @property
     def is_an_amount(self) -> bool:
         return bool(_NUMBER.fullmatch(self.figure))
+
+    def filled(self, figures: Figures) -> "Decided":
+        text, reason = self.text.replace(AMOUNT, figures.amount), with_figures(self.reason, figures)
+        return Decided(text, figures.value if self.figure else "", self.unit, self.caveat, (), reason)
 
     def cells(self) -> tuple[Value, Value, Value]:
         if not self.figure:

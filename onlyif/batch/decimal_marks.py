@@ -28,6 +28,8 @@ class DecimalMarks:
         self._marks: set[str] = set()
 
     def notice(self, cell: str) -> None:
+        if "," not in cell and "." in self._marks and cell.count(".") < 2:
+            return  # it can show nothing new
         for number in _NUMBER.findall(cell) if _may_have_marks(cell) else ():
             # A slip such as £30,00 must not turn the whole file.
             if not (_EITHER.fullmatch(number) or (re.search("[£$]", cell) and "." not in number)):

@@ -24,6 +24,7 @@ _FIGURE = re.compile(r"[-−]? ?(?:[0-9][0-9.,' ]*k?|[.,][0-9]+)|\([0-9][0-9.,]*
 _PLAIN = re.compile(r"(?i)-?(?:[0-9]{1,15}|[0-9]{0,15}\.[0-9]{1,20})(?:e[-+]?[0-9]{1,2})?")
 _SHOWN_AS_IT_IS = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(?:0|[1-9][0-9]{0,8})\.[0-9]?[1-9]")
 _DIGIT = re.compile(r"\d")
+_ISO, _SHORT_DECIMAL = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"), re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
 _SERIAL = re.compile(r"[1-7][0-9]{4}(?:[.,][0-9]+)?")
 _DAY_ZERO = {False: date(1899, 12, 30), True: date(1904, 1, 1)}
@@ -58,12 +59,17 @@ class FigureColumn(Column):
         can_be_as_large = bool(like and like.kind == "duration" and like.low <= 1)
         self._takes_serials = variable.type == "date" or (variable.since and not can_be_as_large)
         self._filled = 0
+        self._is_as_written = not (self._is_a_share or self._unit or entry.unit)
+        self._usual = _ISO if self._takes_serials else _SHORT_DECIMAL
+        """Cells that have one meaning whatever else the column holds, and so need no study."""
 
     def notice(self, cells: list[Cell]) -> None:
         self._filled += len(cells) - cells.count("")
         super().notice(cells)
 
     def _notice(self, cell: Cell, text: str) -> None:
+        if self._usual is _ISO and _ISO.fullmatch(text):
+            return
         self._orders.notice(text)
         if self._variable.type == "number" and isinstance(cell, str):
             self._writing.marks.notice(text)
@@ -122,6 +128,8 @@ class FigureColumn(Column):
         return self._variable.type == "number" and not self._variable.unit
 
     def _fact(self, cell: Cell, text: str) -> Fact:
+        if self._is_as_written and isinstance(cell, str) and self._usual.fullmatch(text):
+            return text
         if not _DIGIT.search(text):
             self._check_words(text)
         if self._takes_serials and _SERIAL.fullmatch(text):

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from pydantic import ValidationError
 
 from onlyif.asking import graph_for
+from onlyif.batch.by_code import ByCode, Layout, T
 from onlyif.batch.column_map import ColumnMap
 from onlyif.batch.fingerprints import Fingerprints
-from onlyif.batch.likeness import Likeness
 from onlyif.batch.rows import JsonRows, Row, Warn
 from onlyif.batch.staff_list import StaffList
 from onlyif.batch.tables import is_table
@@ -29,10 +29,11 @@ from onlyif.result import Result
 from onlyif.rules.book import Book
 from onlyif.safe_write import Target
 
-T = TypeVar("T")
+Keeping = Callable[[Row, str, Callable[[], T | None]], T | None]
+"""Gives what an earlier run made for that row and question, or else makes it and keeps it."""
 Source = StaffList | JsonRows
 
-KINDS_REMEMBERED = 4096
+QUESTIONS_REMEMBERED = 1024
 _FOR_CODE = {"facts", "question", "today"}
 
 
@@ -91,39 +92,20 @@ class Job:
 
 
 class Answering(Generic[T]):
-    """`render` makes what is written of a result."""
-
-    def __init__(
-        self,
-        job: Job,
-        today: date,
-        render: Callable[[Result], T],
-        *,
-        is_whole: bool = False,
-        cites: bool = False,
-    ) -> None:
-        """Unless it `is_whole`, what is rendered must not echo the person's own figures, since those whom the
-        book cannot tell apart will share it. With `cites`, a settled answer has its reason and its steps.
-        """
-        self._job, self._today, self._render = job, today, render
-        self._is_whole, self._cites = is_whole, cites
+    def __init__(self, job: Job, today: date, layout: Layout[T]) -> None:
+        self._job, self._today, self._layout = job, today, layout
         self._names = fact_names(job.book) if job.book else frozenset()
-        self._decider = lru_cache(maxsize=1024)(self._adopted)
-        self._likeness = lru_cache(maxsize=1024)(lambda own, day: Likeness(own.program, day, self._names))
-        self._known: dict[object, T] = {}
+        self.has_asked_a_model = False
+        self._decider = lru_cache(QUESTIONS_REMEMBERED)(self._adopted)
+        self._by_code = lru_cache(QUESTIONS_REMEMBERED)(self._ready)
 
     def refusal(self, question: str) -> InputError | None:
         """Why the book's decision cannot be made for anyone, as when its policy has changed."""
         decider = self._decider(question)
         return decider if isinstance(decider, InputError) else None
 
-    def by_code(
-        self,
-        row: Row,
-        question: str,
-        recall: Callable[[Row, str, Callable[[], T | None]], T | None] | None = None,
-    ) -> T | None:
-        """None where a model is needed. `recall` may give what an earlier run made, in place of making it."""
+    def by_code(self, row: Row, question: str, kept: Keeping[T] | None = None) -> T | None:
+        """None where a model is needed."""
         decider, given, today = self._decider(str(question)), row.given, self._today
         if decider is None or not given.keys() <= _FOR_CODE:
             return None
@@ -136,25 +118,8 @@ class Answering(Generic[T]):
             request = Request.model_validate(given | {"question": question})
             check_request(request)
             facts, today = request.facts or {}, request.today or today
-        kind = None if self._is_whole else self._likeness(decider, today).of(facts)
-        if (found := self._known.get(key := (question, today, kind))) is not None:
-            return found
-
-        def made() -> T | None:
-            result = decider.result(
-                question.strip(), facts, today, explains=self._is_whole, cites=self._cites
-            )
-            if result is None:
-                return None
-            result.method = self._job.options.method
-            return self._render(result)
-
-        found = recall(row, question, made) if recall else made()
-        if kind is not None and found is not None:
-            if len(self._known) >= KINDS_REMEMBERED:
-                self._known.clear()
-            self._known[key] = found
-        return found
+        ready = self._by_code(decider, question, today)
+        return ready.answer(facts, kept and partial(kept, row, question))
 
     def by_the_graph(self, row: Row, question: str) -> T:
         decider = None if "rule" in row.given else self._decider(str(question))
@@ -163,7 +128,13 @@ class Answering(Generic[T]):
         given = self._job.shared | {"today": self._today.isoformat()} | row.given
         given |= {"question": question, "interactive": False}
         GraphInput.model_validate(given)
-        return self._render(Result.model_validate(graph_for(self._job.options).invoke(given)["result"]))
+        self.has_asked_a_model = True
+        return self._layout.render(
+            Result.model_validate(graph_for(self._job.options).invoke(given)["result"])
+        )
+
+    def _ready(self, decider: Decider, question: str, today: date) -> ByCode[T]:
+        return ByCode(decider, question, today, self._names, self._layout, self._job.options.method)
 
     def _adopted(self, question: str) -> Decider | InputError | None:
         job = self._job

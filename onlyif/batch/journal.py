@@ -69,12 +69,13 @@ class Journal:
     def add(self, mark: str, decided: Decided, *, is_by_a_model: bool) -> None:
         if is_by_a_model:
             self._answers[mark] = True, decided
-        self._append([mark, is_by_a_model, decided])
+        # Code fills the buffer within a millisecond.
+        self._append([mark, is_by_a_model, decided], is_urgent=is_by_a_model)
 
     def add_sheet(self, draft: Path) -> None:
         """Before it takes the output's place, or a kill could leave a sheet that looks like a stranger's."""
         self._hashes = [*self._hashes[-1:], hash_of(draft)]
-        self._append(self._hashes[-1])
+        self._append(self._hashes[-1], is_urgent=True)
 
     def finish(self, *, is_all_done: bool) -> None:
         """What code decided is quicker to decide again than to keep."""
@@ -83,11 +84,12 @@ class Journal:
         self._answers = {mark: each for mark, each in self._answers.items() if each[0]}
         self._write()
 
-    def _append(self, entry: object) -> None:
+    def _append(self, entry: object, *, is_urgent: bool) -> None:
         assert self._file
         with self._lock:
             self._file.write(f"{json.dumps(entry)}\n")
-            self._file.flush()
+            if is_urgent:
+                self._file.flush()
 
     def _read(self) -> None:
         with self._path.open("rb") as file:

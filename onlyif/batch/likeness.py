@@ -1,4 +1,4 @@
-"""Tells which people a decision cannot tell apart, so that the evaluator is asked once for all of them."""
+"""Tells which people a decision cannot tell apart, so that most of its work is done once for all of them."""
 
 from collections.abc import Collection, Mapping
 from datetime import date
@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from onlyif.errors import InputError
-from onlyif.facts import Fact, Given, name_of
+from onlyif.facts import Fact, name_of
 from onlyif.rules.bands import band_of, tests_by_variable
 from onlyif.rules.evaluator import Program
 from onlyif.rules.given import Facts
-from onlyif.solving import typed_fact
+from onlyif.rules.routes import Route, Router
+from onlyif.solving import TypedFact, typed_fact
 
 REMEMBERED = 16_384
 
@@ -18,16 +19,17 @@ REMEMBERED = 16_384
 class Likeness:
     def __init__(self, program: Program, today: date, names: Collection[str]) -> None:
         """`names` are those of the whole book."""
-        self._program, self._today = program, today
+        self._program, self._today, self._router = program, today, Router(program)
         self._tests = tests_by_variable(program.book)
         self._unused = set(names) - program.book.names
         self._kind = lru_cache(REMEMBERED, typed=True)(self._kind_of)
+        self._typed = lru_cache(REMEMBERED, typed=True)(self._read)
         self._band = lru_cache(REMEMBERED)(self._band_of)
 
     def of(self, facts: Mapping[str, Any]) -> tuple[str | None, ...] | None:
-        """Equal for two people whose results differ in nothing but the figures that they echo.
+        """Equal for two people whose results differ in nothing but the facts that they echo.
 
-        None where that cannot be told.
+        It takes no evaluation. None where it cannot be told.
         """
         kind, unused = self._kind, self._unused
         try:
@@ -36,16 +38,40 @@ class Likeness:
             return None
         return None if None in kinds else kinds
 
-    def _kind_of(self, key: str, value: Fact) -> str | None:
-        name = name_of(self._program, key) or key
+    def route(self, facts: Mapping[str, Fact]) -> Route | None:
+        """Its key is equal for two people whose results differ in that, and in the route's figures."""
+        book, typed, given = self._program.book, Facts(self._today), list[object]()
+        try:
+            for key, value in facts.items():
+                if key in book.variables:
+                    read = self._read(key, value) if isinstance(value, list) else self._typed(key, value)
+                    if not read.is_exact:
+                        return None
+                    typed.values.update(read.values)
+                    given.append((key, read.by_today, read.values[key] is None))
+                elif key in book.conditions and isinstance(value, bool):
+                    typed.verdicts[key] = value
+                    given.append(key)
+                elif key not in self._unused:
+                    return None
+            route = self._router.of(typed)
+        except (InputError, RecursionError):  # the whole evaluation will word it
+            return None
+        return route and Route((*route.key, *given), route.figures)
+
+    def _read(self, name: str, value: Fact) -> TypedFact:
+        return typed_fact(self._program, name, value, self._today)
+
+    def _kind_of(self, key: str, value: Any) -> str | None:
         if key in self._tests:
             try:
-                facts, by_today = typed_fact(self._program, key, Given(value=value), self._today)
-            except InputError:
+                read = self._typed(key, value)
+                band = self._band(key, tuple(read.values.items()))
+            except (InputError, RecursionError):
                 return None
-            if band := self._band(key, tuple(facts.values.items())):
-                return f"{key} {by_today} {band}"
-        elif name in self._tests or (name in self._program.tested and not isinstance(value, bool | None)):
+            return f"{key} {read.by_today} {band}" if band else f"{key}={value!r}"
+        name = name_of(self._program, key)
+        if name in self._tests or (name in self._program.tested and not isinstance(value, bool | None)):
             return None  # a second figure for one variable must agree with the first
         return f"{key}={value!r}"
 

@@ -8,9 +8,11 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from onlyif.batch.by_code import with_figures
 from onlyif.batch.decided import DEPENDS, ERROR, Decided, amount_in, outcome_of
 from onlyif.result import Result
 from onlyif.rules.answers import Answer
+from onlyif.rules.working import Figures
 from onlyif.views.summary import deciding_quotes, headline, lacking_variables, next_to_ask, one_line, premises
 
 CSV_FORMAT = "1"
@@ -48,6 +50,9 @@ class Rendered(NamedTuple):
     before: str
     after: str
     decided: Decided
+
+    def filled(self, figures: Figures) -> "Rendered":
+        return Rendered(with_figures(self.before, figures), self.after, self.decided.filled(figures))
 
 
 class Format(Protocol):

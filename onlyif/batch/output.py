@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -61,16 +61,6 @@ class Output:
                 file.writelines(line for line, written in self._whole_lines() if written.fingerprint)
         else:
             os.truncate(self.path, len(self.format.header) + size)
-
-    @contextmanager
-    def appending(self) -> Iterator[Callable[[bytes], None]]:
-        with self.path.open("ab") as file:
-
-            def append(line: bytes) -> None:
-                file.write(line)
-                file.flush()
-
-            yield append
 
     def _whole_lines(self) -> Iterator[tuple[bytes, Written]]:
         if not self.path.exists():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 
+from onlyif.batch.by_code import Layout
 from onlyif.batch.decided import ERROR, Decided
 from onlyif.batch.fingerprints import Fingerprints, earlier_readings
 from onlyif.batch.job import Answering, Job, Source, cause_of
@@ -95,14 +96,14 @@ class _LineRun:
     def answer(self, drop_failed: bool) -> None:
         job, summary, form, marks = self._job, self.summary, self._output.format, self._marks
         today = job.today or next(iter(self._recorded), None) or date.today()
-        answering = Answering(job, today, form.rendered, is_whole=form.holds_whole_results)
+        answering = Answering(job, today, Layout(form.rendered, is_whole=form.holds_whole_results))
         has_own_questions = not isinstance(self._source, StaffList) or "question" in self._source.worded
         is_left = self._source.count > len(self.finished)
         if is_left and not has_own_questions and (refusal := answering.refusal(self._question)):
             raise refusal
         summary.notes += notes_on(self._source, today, is_resumed=bool(self._recorded and not job.today))
         self._output.tidy(drop_failed=drop_failed)
-        with self._output.appending() as append:
+        with job.out.open("ab") as file:
             outcomes = as_they_finish(
                 self._waiting(),
                 lambda row: answering.by_the_graph(row, row.given.get("question", self._question)),
@@ -113,12 +114,14 @@ class _LineRun:
             )
             for row, outcome in outcomes:
                 if isinstance(outcome, Rendered):
-                    append(form.joined(row.id, outcome, marks.of_input(row.given)))
+                    file.write(form.joined(row.id, outcome, marks.of_input(row.given)))
                     self._count(row, outcome.decided)
                 else:
                     cause = f"Line {row.line}: {cause_of(outcome)}"
-                    append(form.failure(row.id, cause))
+                    file.write(form.failure(row.id, cause))
                     self._count(row, Decided(ERROR, reason=cause))
+                if answering.has_asked_a_model:  # code fills the buffer within a millisecond
+                    file.flush()
         questions = self._source.questions if isinstance(self._source, StaffList) else ()
         refusals = {each: answering.refusal(each) for each in (self._question, *questions) if is_left}
         summary.refused = {question: str(error) for question, error in refusals.items() if error}

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
+from onlyif.batch.by_code import Layout
 from onlyif.batch.cells import Cell
 from onlyif.batch.decided import ERROR, Decided, with_its_reason
 from onlyif.batch.figure_columns import FigureColumn
@@ -53,7 +54,7 @@ class _SheetRun:
     ) -> None:
         self._source = source
         self._job, self._journal, self._marks = job, journal, job.fingerprints(None, today)
-        self._answering = Answering(job, today, with_its_reason, cites=True)
+        self._answering = Answering(job, today, Layout(with_its_reason, cites=True))
         self._questions = {_heading(job, each): each for each in questions} or {"answer": OWN_QUESTION}
         self.summary, self.has_model_failures = Summary(), False
         refusals = {name: self._answering.refusal(each) for name, each in self._questions.items()}

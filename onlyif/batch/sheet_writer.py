@@ -1,10 +1,11 @@
 """Writes a sheet as .xlsx or .csv: whole or not at all, with text that no spreadsheet takes for a formula."""
 
-import csv
+import codecs
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,9 @@ WIDTHS = range(12, 61)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 # A spreadsheet that splits on ";" or a tab would find a formula in mid-cell.
-_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])")
-_HARMLESS = re.compile(r"\s*(?:-+|[-+][£$€]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?)\s*")
-_NEEDS_CARE = re.compile(r"[\x00-\x1f\x7f-\x9f=+@\ud800-\uffff]|[,;][\s\"]*-")
+_FORMULA = re.compile(r"([;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+_HARMLESS = re.compile(r" *(?:-*|[-+]?[£$€]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?) *")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^ ')
 
 Value = Cell | int | Decimal | date | None
 """`Stored` is also how to give a number its format."""
@@ -47,20 +48,23 @@ def fill(draft: Path, suffix: str, header: Sequence[Value], rows: Rows, notes: I
     if suffix.lower() == ".xlsx":
         _fill_workbook(draft, header, rows, notes)
         return
-    # Without the byte-order mark, Excel reads "£" as "Â£".
-    with draft.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file, delimiter="\t" if suffix.lower() == ".tsv" else ",")
-        table.writerows(map(_as_csv, chain([header], rows)))
+    delimiter = "\t" if suffix.lower() == ".tsv" else ","
+    with draft.open("wb") as file:
+        file.write(codecs.BOM_UTF8)  # without it, Excel reads "£" as "Â£"
+        for row in chain([header], rows):
+            texts = [each if type(each) is str else "" if each is None else str(each) for each in row]
+            cells = [each if each.isalnum() else _csv_cell(each) for each in texts]
+            file.write(f"{delimiter.join(cells)}\r\n".encode())
 
 
-def as_text(text: str) -> str:
-    """For a CSV, where nothing else says that a cell is text."""
-    return text if _HARMLESS.fullmatch(text) else _FORMULA.sub("'", _CONTROL.sub("\ufffd", text))
-
-
-def _as_csv(row: Sequence[Value]) -> list[str]:
-    texts = [each if type(each) is str else "" if each is None else str(each) for each in row]
-    return list(map(as_text, texts)) if _NEEDS_CARE.search(",".join(["", *texts])) else texts
+@lru_cache(maxsize=4096)
+def _csv_cell(text: str) -> str:
+    """Most rows share their long reasons, which `csv.writer` would go through letter by letter each time."""
+    if _HARMLESS.fullmatch(text):
+        return f'"{text}"' if "," in text else text
+    text = text if text.isprintable() else _CONTROL.sub("\ufffd", text)
+    text = _FORMULA.sub(r"\1'", f";{text}")[1:]
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
 
 
 def _fill_workbook(draft: Path, header: Sequence[Value], rows: Rows, notes: Iterable[str]) -> None:

@@ -1,5 +1,6 @@
 """`onlyif batch`."""
 
+import gc
 from datetime import date
 from pathlib import Path
 
@@ -83,6 +84,7 @@ def batch(
         warn=warn,
     )
     graph_for(job.options)  # a wrong model's name fails here, and not once for each row
+    gc.freeze()  # or each full collection during a long list would walk every library again
     questions = [each for each in question or [question_for(rule, None)] if each]
     if is_all and job.book and not job.book.one_question:
         questions = list(job.book.decisions)

@@ -1,6 +1,7 @@
 """A value that is one date and nothing else, as people and programs write it."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -25,6 +26,7 @@ _WEEKDAY = re.compile(r"([A-Za-z]{3,9}),? ")
 _DAY, _YEAR = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?", r"(?P<year>[0-9]{4}|['’]?[0-9]{2})"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
 _IN_DIGITS = re.compile(r"([0-9]{1,4})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{1,4})")
+_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _COMPACT = re.compile(r"(19[0-9]{2}|20[0-9]{2}|0000|9999)([0-9]{2})([0-9]{2})")
 _NAMED = [
     re.compile(rf"{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_YEAR}", re.IGNORECASE),
@@ -60,6 +62,10 @@ def as_typed(day: date) -> str:
 
 def typed_date(words: str, today: date, past: Past) -> Days | None:
     """None where it has no such shape. Raises `Unread` where it has one, but names no day for certain."""
+    if _ISO.fullmatch(words):  # as most are in a long list
+        with suppress(ValueError):
+            if not _is_placeholder(day := date.fromisoformat(words)):
+                return Days(day.toordinal(), day.toordinal())
     time, weekday = _TIME.search(words), None
     words = words[: time.start()] if time else words
     if (opening := _WEEKDAY.match(words)) and (weekday := _NAMES.weekday(opening[1])) is not None:

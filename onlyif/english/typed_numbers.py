@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from fractions import Fraction
 
 from onlyif.english import doubts
 from onlyif.english.doubts import Unread
@@ -10,6 +11,7 @@ from onlyif.english.quantities import Quantity
 from onlyif.rules.amounts import decimals_of
 
 BARE = re.compile(r"-?[0-9]{1,16}(?:\.[0-9]{1,400})?")
+_PLAIN = re.compile(r"-?[1-9][0-9]{0,14}(?:\.[0-9]{1,2})?|0")
 _START, _END = r"(?<![0-9.,])", r"(?![.,]?[0-9])"
 _POINT_AND_THREE = re.compile(rf"{_START}([1-9][0-9]{{0,2}})\.([0-9]{{3}}){_END}")
 _SCALED = re.compile(r"(?i) ?(?:k|m|mn|mil|bn|thousand|[mb]illion)\b")
@@ -35,6 +37,14 @@ _REWRITES = [
         r"(?i)(?<= )annually$": "a year",
     }.items()
 ]
+
+
+def plain_number(words: str) -> int | Fraction | None:
+    """One that has a single meaning, whatever its unit."""
+    if not _PLAIN.fullmatch(words):
+        return None
+    whole, _, part = words.partition(".")
+    return Fraction(int(whole + part), 10 ** len(part)) if part.strip("0") else int(whole)
 
 
 def in_plain_notation(words: str, unit: str, like: Quantity | None) -> str:

@@ -46,19 +46,20 @@ def rounded(value: Number, places: int = 0) -> Number:
     """Halves go away from zero."""
     if isinstance(value, int) and places >= 0:
         return value
-    scale = Fraction(10) ** places
-    size = int(abs(Fraction(value)) * scale + Fraction(1, 2)) / scale
-    return size if value >= 0 else -size
+    above, below, scale = value.numerator, value.denominator, 10 ** abs(places)
+    above, below = (above * scale, below) if places >= 0 else (above, below * scale)
+    steps = (2 * abs(above) + below) // (2 * below) * (1 if above >= 0 else -1)
+    return Fraction(steps, scale) if places >= 0 else Fraction(steps * scale)
 
 
 def number_text(value: Number, places: int = 6) -> str:
     """With thousands marked, and no trailing zeros."""
     if isinstance(value, int):
         return f"{value:,}"
-    scale, below = 10**places, value.denominator
-    whole, rest = divmod((abs(value.numerator) * scale * 2 + below) // (2 * below), scale)
-    sign = "-" if value < 0 and (whole or rest) else ""
-    return f"{sign}{whole:,}.{rest:0{places}}".rstrip("0").rstrip(".")
+    scale, above, below = 10**places, value.numerator, value.denominator
+    whole, rest = divmod((abs(above) * scale * 2 + below) // (2 * below), scale)
+    sign = "-" if above < 0 and (whole or rest) else ""
+    return f"{sign}{whole:,}.{str(rest).zfill(places)}".rstrip("0").rstrip(".")
 
 
 def exact_text(value: Number) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from onlyif.documents.units import Quote
 from onlyif.rules.book import VariableType
@@ -133,20 +133,20 @@ class JointFact(BaseModel):
 
 
 class Outcome(BaseModel):
-    answers: list[Answer] = []
-    ruled_out: list[Answer] = []
-    conditions: list[Condition] = []
-    variables: list[Variable] = []
-    steps: list[Step] = []
-    assumed: list[Assumption] = []
+    answers: list[Answer] = Field(default_factory=list)
+    ruled_out: list[Answer] = Field(default_factory=list)
+    conditions: list[Condition] = Field(default_factory=list)
+    variables: list[Variable] = Field(default_factory=list)
+    steps: list[Step] = Field(default_factory=list)
+    assumed: list[Assumption] = Field(default_factory=list)
     next_question: str | None = None
     next_condition: str | None = None
     next_variable: str | None = None
     """Better to ask than `next_condition`: it settles several, or the answer needs it."""
     by_today: bool = False
-    torn: list[str] = []
+    torn: list[str] = Field(default_factory=list)
     """The conditions and variables whose facts cannot all be true, and so were taken as unknown."""
-    warnings: list[str] = []
+    warnings: list[str] = Field(default_factory=list)
 
     @property
     def verdicts(self) -> dict[str, bool]:

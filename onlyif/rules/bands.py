@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 from onlyif.rules.book import Book
 from onlyif.rules.dependencies import expressions_of, names_in, reached_from, section_of
-from onlyif.rules.evaluator import Evaluation, Program, Use
+from onlyif.rules.evaluator import Evaluation, Program
 from onlyif.rules.given import Facts
 from onlyif.rules.logic import leaves
+from onlyif.rules.routes import route_of
 from onlyif.rules.syntax import Expression, Node, parse
 from onlyif.rules.unknowns import attempt
 
@@ -67,16 +68,5 @@ def band_of(program: Program, tests: Sequence[Expression], facts: Facts) -> str 
         holds = attempt(program.closure(test), run, {})
         if type(holds) is not bool:
             return None
-        band.append((holds, run.by_today, _route(run.used)))
+        band.append((holds, run.by_today, route_of(run)))
     return repr(band)
-
-
-def _route(used: Sequence[Use]) -> list[object]:
-    route, waiting, seen = list[object](), list(used), set()
-    while waiting:
-        worked, is_aside = waiting.pop()
-        route.append((worked.name, is_aside, [each.place for each in worked.branches], len(worked.parts)))
-        if worked not in seen:
-            seen.add(worked)
-            waiting += worked.parts
-    return route

@@ -1,9 +1,8 @@
 """Counting days, months, years and working days."""
 
+from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, timedelta
-
-from dateutil.relativedelta import relativedelta
 
 from onlyif.rules.unknowns import Fault, Period
 
@@ -29,7 +28,8 @@ class Calendar:
 
     def moved(self, day: date, period: Period) -> date:
         if period.unit == "months":
-            return day + relativedelta(months=period.size)
+            year, month = divmod(day.year * 12 + day.month - 1 + period.size, 12)
+            return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
         if period.unit == "days":
             return day + timedelta(period.size)
         for _ in range(abs(period.size)):

@@ -18,7 +18,7 @@ from onlyif.rules.standings import conditions_of, variables_of, verdicts_of
 from onlyif.rules.syntax import Expression, parse
 from onlyif.rules.unknowns import Fault
 from onlyif.rules.wording import as_value, shown
-from onlyif.rules.working import filled, reason_for, settled, shown_or_unknown, steps_of
+from onlyif.rules.working import figures_of, reason_for, settled, shown_or_unknown, steps_of, unit_of_answer
 
 SHORT_ANSWER_WORDS = 10
 FACTS_SHOWN = 12
@@ -60,7 +60,7 @@ def _decided(
     verdicts = verdicts_of(run)
     lacks = Lacks(run, standings, verdicts)
     run.unknowns.steps = 0  # showing an answer goes over the same ground again
-    outcome = Outcome.model_construct(answers=[], ruled_out=[], by_today=by_today, torn=torn)
+    outcome = Outcome(by_today=by_today, torn=torn)
     for own, missing in zip(standings, lacks.missing, strict=True):
         answer = _answer(run, own, missing)
         if answer.rule and (explains or cites or missing):
@@ -72,7 +72,7 @@ def _decided(
         if answer.text in ("no", "none") and answer.rule and not answer.missing:
             with suppress(InputError):  # too tangled to say, though the answer itself is known
                 answer.why_not = smallest_changes(program, run.facts, negate(parse(answer.rule)), verdicts)
-    outcome.assumed = list(_leaned_on(run, assumed))
+    outcome.assumed = list(leaned_on(run, assumed))
     outcome.conditions = conditions_of(run, verdicts)
     outcome.variables = variables_of(run, lacks.in_order)
     next_to_ask(outcome, lacks, passed)
@@ -86,7 +86,7 @@ def _decided(
 
 def _answer(run: Evaluation, own: Standing, missing: list[str]) -> Answer:
     offered = own.answer
-    unit = offered.unit or getattr(run.book.values.get(offered.formula or ""), "unit", "")
+    unit = unit_of_answer(run.book, offered)
     answer = Answer(
         text=offered.text,
         rule=own.rule,
@@ -98,12 +98,13 @@ def _answer(run: Evaluation, own: Standing, missing: list[str]) -> Answer:
     )
     if offered.formula is None or own.holds is False or (value := settled(run, own.value)) is None:
         return answer
-    answer.value, answer.amount = as_value(value, unit), shown(value, unit, is_final=True)
-    is_short = len(offered.text.split()) <= SHORT_ANSWER_WORDS
-    answer.text = f"{answer.amount} ({offered.text})" if is_short else answer.amount
-    stages = [offered.formula.replace(" * ", " × "), filled(run, parse(offered.formula), {}), answer.amount]
-    answer.defined_as, answer.working = offered.text, " = ".join(dict.fromkeys(stages))
+    answer.value, answer.amount, answer.working = figures_of(run, offered.formula, value, unit)
+    answer.text, answer.defined_as = text_with_amount(answer.amount, offered.text), offered.text
     return answer
+
+
+def text_with_amount(amount: str, words: str) -> str:
+    return f"{amount} ({words})" if len(words.split()) <= SHORT_ANSWER_WORDS else amount
 
 
 def _refute(outcome: Outcome) -> None:
@@ -122,7 +123,7 @@ def _own_rulings(name: str, standings: Sequence[Standing]) -> Iterator[Step]:
         yield Step(name=name, quote=answer.found, ruling=answer.ruling, is_draft=not answer.approved)
 
 
-def _leaned_on(run: Evaluation, assumed: dict[str, Any]) -> Iterator[Assumption]:
+def leaned_on(run: Evaluation, assumed: dict[str, Any]) -> Iterator[Assumption]:
     """Those that the answer would lack, were nothing assumed."""
     needed: Collection[str] = assumed
     if assumed:
@@ -131,7 +132,7 @@ def _leaned_on(run: Evaluation, assumed: dict[str, Any]) -> Iterator[Assumption]
             standings = standing(bare, run.book.decision.answers)
             needed = {name for each in standings for name in bare.unknowns.needs(each.holds, each.value)}
             conditions = assumed.keys() & run.book.conditions
-            needed |= {each for each in conditions if needed.intersection(reached_from(run.book, [each]))}
+            needed |= {each for each in conditions if needed.intersection(run.program.behind(each))}
     for name, value in assumed.items():
         if name in needed or name.partition("[")[0] in needed:
             yield Assumption(name=name, value=value if isinstance(value, bool) else _assumed_text(value))

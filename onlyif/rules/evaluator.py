@@ -5,21 +5,18 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from onlyif.rules.amounts import Number
-from onlyif.rules.book import OPPOSITE, Book, BookAnswer, BookVariable
-from onlyif.rules.branches import Branch, branches_of
-from onlyif.rules.closures import Closure, Scope, closure_of, size_of
-from onlyif.rules.date_counting import Calendar
-from onlyif.rules.dependencies import every_expression, section_of, tested_variable
+from onlyif.rules.book import OPPOSITE, BookAnswer, BookVariable
+from onlyif.rules.branches import Branch
+from onlyif.rules.closures import Scope
 from onlyif.rules.forks import Unknowns
 from onlyif.rules.given import Facts, Span, assumption, in_unit
 from onlyif.rules.lists import Lists
-from onlyif.rules.logic import nodes_in
 from onlyif.rules.operators import Operators
-from onlyif.rules.syntax import Expression, Node, parse
+from onlyif.rules.program import Program as Program
+from onlyif.rules.syntax import parse
 from onlyif.rules.unknowns import Fault, Fork, Items, Record, Term, attempt, key_of, raising
 
 UNSAID = object()
@@ -29,54 +26,6 @@ STEPS_OF_A_USE = 5
 _FIGURE = re.compile(
     r"[£$€]?([0-9]{1,3}(?:,[0-9]{3}){0,5}|[0-9]{1,20})(\.[0-9]{1,9})?(?:%| (?:day|week|month|year|hour)s?)?"
 )
-
-
-class Program:
-    """A book, with each expression compiled when it is first needed."""
-
-    def __init__(self, book: Book) -> None:
-        self.book = book
-        self.calendar = Calendar(book.holidays or (), book.weekend)
-        self.tested = {name: own for name in book.conditions if (own := tested_variable(book, name))}
-        """The variable of each condition that is a plain comparison."""
-        self._closures: dict[tuple[Expression, frozenset[str]], Closure] = {}
-        self._texts: dict[str, Closure] = {}
-        self._branches: dict[str, list[tuple[Branch, Closure | None, Closure, int, int]]] = {}
-
-    @cached_property
-    def other_units(self) -> dict[str, set[str]]:
-        """Those that `in_unit` asks of each variable."""
-        book, found = self.book, dict[str, set[str]]()
-        for node in (node for each in every_expression(book) for node in nodes_in(each)):
-            match node:
-                case Node("call", (str(name), Node("text", _, unit)), "in_unit"):
-                    found.setdefault(name, set()).add(unit)
-        return found
-
-    def closure(self, expression: Expression, local: frozenset[str] = frozenset()) -> Closure:
-        if (found := self._closures.get((expression, local))) is None:
-            found = self._closures[expression, local] = closure_of(expression, self.book, local)
-        return found
-
-    def closure_of_text(self, text: str) -> Closure:
-        return self._texts.get(text) or self._texts.setdefault(text, self.closure(parse(text)))
-
-    def branches(self, name: str) -> list[tuple[Branch, Closure | None, Closure, int, int]]:
-        """Each with its test and its outcome, and what each of those costs."""
-        if name not in self._branches:
-            value = self.book.values[name]
-            local = frozenset(value.of)
-            self._branches[name] = [
-                (
-                    each,
-                    None if each.when is None else self.closure(each.when, local),
-                    self.closure(each.then, local),
-                    size_of(each.when or ""),
-                    size_of(each.then),
-                )
-                for each in branches_of(name, value)
-            ]
-        return self._branches[name]
 
 
 @dataclass(eq=False, slots=True)
@@ -142,7 +91,7 @@ class Evaluation:
     def named(self, name: str) -> Any:
         if name in self._plain:
             return self._plain[name]
-        section = section_of(self.book, name)
+        section = self.program.sections.get(name)
         if section == "variables":
             value = self._fact(name, self.book.variables[name], self.facts.values.get(name, UNSAID))
         elif section == "options":
@@ -155,6 +104,8 @@ class Evaluation:
         return value
 
     def called(self, name: str, arguments: Sequence[Any]) -> Any:
+        if not arguments:
+            return self._use((name,), name, {}, self._value)
         scope = dict(zip(self.book.values[name].of, arguments, strict=True))
         return self._use((name, *map(key_of, arguments)), name, scope, self._value)
 

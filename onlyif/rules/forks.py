@@ -130,7 +130,7 @@ class Unknowns:
 
     def lift(self, operate: Callable[..., Any], *values: Any) -> Any:
         """The operation in each branch of the values."""
-        if not any(type(each) is Fork for each in values):
+        if Fork not in map(type, values):
             return operate(*values)
         given = list(values)
         places = sorted(

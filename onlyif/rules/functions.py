@@ -22,9 +22,9 @@ def _of_known(name: str, work: Function, kinds: frozenset[type] = NUMBERS, **kno
     """Of anything unknown, it is unknown too."""
 
     def at_leaves(run: "Evaluation", *given: Any) -> Any:
-        if any(type(each) is Term for each in given):
+        if Term in map(type, given):
             return run.unknowns.opaque(name, *given, **known)
-        if not all(type(each) in kinds for each in given):
+        if not kinds.issuperset(map(type, given)):
             raise wrong_kind(name, *given)
         return work(run, *given)
 

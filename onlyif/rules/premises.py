@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from onlyif.rules.dependencies import reached_from
 from onlyif.rules.evaluator import Evaluation, Program
 from onlyif.rules.forks import SPLIT
 from onlyif.rules.given import Facts
@@ -20,13 +19,13 @@ def consistent(program: Program, facts: Facts, *, assumes: bool = True) -> tuple
         run = Evaluation(program, facts, assumes=assumes)
         if (name := _take_verdicts(run)) is None:
             return run, torn
-        behind = set(reached_from(book, [name]))
+        behind = set(program.behind(name))
         if guessed := behind & {each.partition("[")[0] for each in run.assumed} - facts.values.keys():
             facts = replace(
                 facts, values=facts.values | dict.fromkeys(guessed)
             )  # what was said outranks them
             continue
-        doubted = [each for each in facts.verdicts if behind.intersection(reached_from(book, [each]))]
+        doubted = [each for each in facts.verdicts if behind.intersection(program.behind(each))]
         doubted += [each for each in behind if each in book.variables]
         values = {key: each for key, each in facts.values.items() if key.partition(" ")[0] not in doubted}
         facts = replace(

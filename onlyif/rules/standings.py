@@ -7,7 +7,6 @@ from fractions import Fraction
 from onlyif.documents.units import Quote
 from onlyif.rules.answers import VERDICTS, Condition, Variable
 from onlyif.rules.book import BookVariable
-from onlyif.rules.dependencies import reached_from
 from onlyif.rules.evaluator import Evaluation
 from onlyif.rules.given import Span
 from onlyif.rules.unknowns import attempt
@@ -18,6 +17,8 @@ PATH = re.compile(r"[a-z][a-z0-9_]*(?:\[[0-9]{1,4}\]\.[a-z][a-z0-9_]*)*")
 
 def variable_at(variables: Mapping[str, BookVariable], path: str) -> BookVariable | None:
     """By its name, or as `trips[1].miles`."""
+    if path in variables:
+        return variables[path]
     if not PATH.fullmatch(path):
         return None
     variable, within = None, variables
@@ -56,7 +57,7 @@ def _because(run: Evaluation, name: str) -> str | None:
     facts, tested = run.facts, run.program.tested
     if name in facts.verdicts:
         return facts.because.get(name)
-    behind = [tested[name]] if name in tested else reached_from(run.book, [name])
+    behind = [tested[name]] if name in tested else run.program.behind(name)
     if said := [
         facts.because[each] for each in behind if facts.values.get(each) is not None and each in facts.because
     ]:

@@ -6,7 +6,7 @@ import re
 import warnings
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from onlyif.rules import ceilings
@@ -33,6 +33,14 @@ class Node(Generic[L]):
     operator: str
     parts: "tuple[L | Node[L], ...]" = ()
     value: Any = None
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """An expression keys its compiled form, and would otherwise be walked at each look-up."""
+        return hash((self.operator, self.parts, self.value))
 
 
 Rule: TypeAlias = L | Node[L]

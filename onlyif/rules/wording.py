@@ -5,19 +5,20 @@ from datetime import date
 from fractions import Fraction
 from typing import Any
 
-from onlyif.rules.amounts import as_amount, decimals_of, exact_text, number_text, rounded
+from onlyif.rules.amounts import as_amount, decimals_of, exact_text, number_text
 from onlyif.rules.unknowns import Items, Period, Record
 
 MOST_SHOWN = 20
+_NUMBERS = (int, Fraction)
 
 
 def as_value(value: Any, unit: str = "") -> str:
     """For programs. Money is rounded where its unit is given."""
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, int | Fraction):
+    if isinstance(value, _NUMBERS):
         places = decimals_of(unit)
-        return exact_text(value if places is None else rounded(value, places))
+        return exact_text(value) if places is None else number_text(value, places).replace(",", "")
     if isinstance(value, Items):
         return f"[{', '.join(map(as_value, value))}]"
     if isinstance(value, Record):
@@ -29,7 +30,7 @@ def shown(value: Any, unit: str = "", *, is_final: bool = False) -> str:
     """For people."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int | Fraction):
+    if isinstance(value, _NUMBERS):
         return as_amount(value, unit, is_final=is_final) if unit else number_text(value, 4)
     if isinstance(value, Items):
         members = [shown(each, unit) for each in value[:MOST_SHOWN]]

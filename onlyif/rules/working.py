@@ -2,27 +2,33 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
-from functools import partial
-from typing import Any
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from onlyif.errors import InputError
 from onlyif.rules.answers import Reason, Step
-from onlyif.rules.book import Line
+from onlyif.rules.book import Book, BookAnswer, Line
 from onlyif.rules.branches import Branch
 from onlyif.rules.closures import Scope
-from onlyif.rules.dependencies import section_of, takes_arguments
+from onlyif.rules.dependencies import takes_arguments
 from onlyif.rules.evaluator import Evaluation, Use, Worked
 from onlyif.rules.logic import counted, leaves, write
-from onlyif.rules.syntax import Expression, Node
+from onlyif.rules.syntax import Expression, Node, parse
 from onlyif.rules.unknowns import UNSETTLED, Fault, Items, Record, attempt
 from onlyif.rules.wording import as_value, shown
 
 MOST_STEPS = 2000
 MOST_TERMS = 12
+_PLAINLY_KNOWN = frozenset((bool, int, Fraction, str, date))
+_as_written = lru_cache(maxsize=4096)(write)
+"""For the book's own expressions, which are the same for everyone."""
 
 
 def settled(run: Evaluation, value: Any) -> Any:
     """None while it is unknown."""
+    if type(value) in _PLAINLY_KNOWN:
+        return value
     value = run.unknowns.given(value, run.premise)
     if isinstance(value, (*UNSETTLED, Fault)):
         return None
@@ -84,7 +90,7 @@ def _walk(used: Sequence[Use]) -> Iterator[tuple[Worked, int, bool]]:
 
 def _lines_of(run: Evaluation, worked: Worked) -> list[tuple[Line, Branch | None]]:
     book, name = run.book, worked.name
-    if section_of(book, name) == "conditions":
+    if run.program.sections.get(name) == "conditions":
         return [(book.conditions[name], None)] if book.conditions[name].ruling else []
     lines: list[tuple[Line, Branch | None]] = [(each.line, each) for each in worked.branches]
     # A value's own ruling holds for all its cases.
@@ -111,15 +117,33 @@ def _steps(
         if value is not None:
             step.value, step.amount = as_value(value), shown(value, unit or getattr(line, "unit", ""))
         if branch and len(worked.branches) == 1 and branch.then:
-            step.case, step.formula = branch.place, write(branch.then)
+            step.case, step.formula = branch.place, _as_written(branch.then)
             if branch.when is not None:
-                step.when, step.because = write(branch.when), as_it_held(run, branch.when, worked.scope)
+                step.when, step.because = _as_written(branch.when), as_it_held(run, branch.when, worked.scope)
             step.working = filled(run, branch.then, worked.scope)
         yield step
 
 
 def shown_or_unknown(run: Evaluation, value: Any) -> str:
     return "?" if (known := settled(run, value)) is None else shown(known)
+
+
+class Figures(NamedTuple):
+    """What an answer's formula came to, as `Answer` holds it."""
+
+    value: str
+    amount: str
+    working: str
+
+
+def unit_of_answer(book: Book, answer: BookAnswer) -> str:
+    return answer.unit or getattr(book.values.get(answer.formula or ""), "unit", "")
+
+
+def figures_of(run: Evaluation, formula: str, value: Any, unit: str) -> Figures:
+    amount = shown(value, unit, is_final=True)
+    stages = [formula.replace(" * ", " × "), filled(run, parse(formula), {}), amount]
+    return Figures(as_value(value, unit), amount, " = ".join(dict.fromkeys(stages)))
 
 
 def filled(run: Evaluation, expression: Expression, scope: Scope) -> str:
@@ -180,7 +204,7 @@ def as_it_held(run: Evaluation, test: Expression, scope: Scope) -> str:
         is_named = isinstance(part, Node) and (
             part.operator == "field" or takes_arguments(run.book, str(part.value))
         )
-        return str(part.value) if isinstance(part, Node) and is_named else write(part)
+        return str(part.value) if isinstance(part, Node) and is_named else _as_written(part)
 
     return write(told(test))
 
@@ -204,8 +228,8 @@ def reason_for(run: Evaluation, rule: Expression, missing: Collection[str]) -> R
     if isinstance(rule, Node) and (rule.operator in ("and", "or", "not") or counted(rule) is not None):
         is_count = rule.operator == "call"
         parts = [reason_for(run, each, missing) for each in rule.parts[is_count:]]
-        return Reason.model_construct(
-            kind="at_least" if is_count else rule.operator,
+        return Reason(
+            kind="at_least" if is_count else rule.operator,  # type: ignore[arg-type]
             holds=holds,
             matters=holds is None and any(each.matters for each in parts),
             text=str(counted(rule) or ""),
@@ -217,6 +241,7 @@ def reason_for(run: Evaluation, rule: Expression, missing: Collection[str]) -> R
         kind="condition" if is_condition else "test",
         holds=holds,
         matters=any(each in missing for each in needs),
-        text=write(rule),
+        text=_as_written(rule),
         working=None if isinstance(rule, str) else filled(run, rule, {}),
+        parts=[],  # a default would be copied, which is slower
     )

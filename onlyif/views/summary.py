@@ -10,7 +10,7 @@ from onlyif.rules.answers import Answer, Assumption, Condition, Reason, Variable
 from onlyif.rules.book import OPPOSITE, BookVariable
 from onlyif.rules.wording import path_in_words, shown
 from onlyif.views.decisive import decisive_quotes
-from onlyif.views.sums import is_code, sum_in_words
+from onlyif.views.sums import working_in_words
 
 NOT_REVIEWED = "Not reviewed, since the rulebook does not hold this question."
 LONGEST_TEST = 60
@@ -156,7 +156,8 @@ def premises(result: Result) -> list[str]:
     """What the answer rests on that no one condition shows."""
     lines = [f"Taken to mean: {result.understood_as}"] if result.understood_as else []
     lines += [f"You said: {each.because}" for each in result.joint_facts]
-    lines += [f"Working: {working}" for working in map(_working, result.answers) if working]
+    workings = (working_in_words(each.working or "") for each in result.answers)
+    lines += [f"Working: {working}" for working in workings if working]
     if lacking := lacking_variables(result):
         lines.append(f"Still needed: {'; '.join(path_in_words(each.name) for each in lacking)}.")
     said = _assumed_for_the_headline(result)
@@ -167,15 +168,6 @@ def premises(result: Result) -> list[str]:
     if result.today:
         lines.append(f"Today is taken to be {result.today}.")
     return [one_line(each) for each in lines]
-
-
-def _working(answer: Answer) -> str:
-    """Without a formula that runs over a list. Empty where the rest would only repeat the amount."""
-    *stages, amount = (answer.working or "").split(" = ")
-    plain = [each for each in stages if not is_code(each)]
-    if plain != stages and not any(" " in each for each in plain):
-        return ""
-    return " = ".join([*map(sum_in_words, plain), amount])
 
 
 def _assumed(assumption: Assumption, result: Result) -> str:

@@ -225,3 +225,12 @@ def test_a_lists_fields_are_read_alike():
     assert "bills[1].cost: 1.500" in total(5, "1.500").warnings[0]
     with pytest.raises(InputError, match="must be a number"):
         total(float("nan"))
+
+
+@pytest.mark.parametrize("unit", ["months", "years", "years old"])
+def test_whole_units_since_a_date_are_the_exact_count_rounded_down(unit):
+    today = date(2025, 2, 28)
+    whole, exact = (BookVariable(type="number", unit=unit, since=True, whole=each) for each in (True, False))
+    for days in range(0, 1500, 13):
+        day = date.fromordinal(today.toordinal() - days).isoformat()
+        assert read_value("x", whole, day, today).value == read_value("x", exact, day, today).value // 1
