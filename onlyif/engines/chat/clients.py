@@ -28,6 +28,8 @@ _UNCAPPED = (
 # Google warns that Gemini 3 loops at a low temperature. It also serves 2.5 Flash and Pro with Gemini 3.
 _KEEPS_ITS_TEMPERATURE = re.compile(r"gemini-(?![12]\b)|gemini-2\.5-(?:flash|pro)$", re.IGNORECASE)
 
+_IN_A_CLONE = "If you use `./run`, write `./run uv` before that command."
+
 # This client logs a traceback for each error that it raises, which Python prints if nothing handles it.
 logging.getLogger("langchain_aws").addHandler(logging.NullHandler())
 
@@ -86,10 +88,10 @@ class NamedModel:
         try:
             made: ChatModel = init_chat_model(self._model, model_provider=provider, **options)
         except ImportError as error:
-            raise InputError(f"{name} cannot be used. {error}.") from None
+            raise InputError(f"{name} cannot be used. {error}. {_IN_A_CLONE}") from None
         except AttributeError:  # for Ollama, LangChain looks next in a package that no longer has it
             raise InputError(
-                f"{name} needs a package. Install it with `pip install langchain-{provider}`."
+                f"{name} needs a package. Install it with `pip install langchain-{provider}`. {_IN_A_CLONE}"
             ) from None
         except Exception as error:  # each provider raises its own classes
             # A validation error's own text would show the key.

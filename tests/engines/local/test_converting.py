@@ -6,7 +6,6 @@ from onlyif.engines.local.models.decoder import Decoder, Prompt
 
 
 @pytest.mark.slow
-@pytest.mark.lowest
 def test_a_freshly_converted_writer_answers(monkeypatch, tmp_path):
     monkeypatch.setenv("ONLYIF_CACHE", str(tmp_path))
     writer = Decoder("HuggingFaceTB/SmolLM2-135M-Instruct")
