@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from onlyif.documents.blocks import Block, Piece, words_of
 
@@ -74,6 +74,7 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
     for number, row in enumerate(grid):
         filled = [cell for cell in dict.fromkeys(row) if cell.is_filled]
         spans_all = len(filled) == 1 and row.count(filled[0]) == len(row)
+        below = grid[number + 1 : number + 2]
         has_table = any(cell.inner for cell in row)
         doubt = next((cell.doubt for cells in (row, *header) for cell in cells if cell.doubt), None)
         # A cell alone is a title, a group's name or a remark, unless it is a row with its values left out.
@@ -85,7 +86,9 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
             if filled[0] not in seen:
                 yield Block("paragraph", [filled[0].pieces], doubt=doubt)
                 yield from filled[0].inner
-        elif not (in_body or has_table) and _continues_header(row, header, is_last=number == len(grid) - 1):
+        elif not (in_body or has_table) and _continues_header(row, header, below):
+            if header and _names_a_gap(row, header[-1], below):
+                header[-1] = list(accumulate(header[-1], lambda left, cell: cell if cell.words else left))
             header.append(row)
             yield Block("row", _placed(row, seen), doubt=doubt)
         else:
@@ -106,9 +109,7 @@ def tables_in(rows: Sequence[Sequence[Cell]]) -> Iterator[list[int]]:
     table: list[int] = []
     for is_filled, group in groupby(range(len(rows)), key=lambda n: any(cell.words for cell in rows[n])):
         run = list(group)
-        if is_filled and not any(
-            character.isdigit() for cell in rows[run[0]][1:] for character in cell.words
-        ):
+        if is_filled and not any(_has_digits(cell) for cell in rows[run[0]][1:]):
             yield table
             table = []
         table += run
@@ -171,12 +172,28 @@ def _is_sentence(cell: Cell) -> bool:
     return len(cell.words.split()) > 4 and cell.words.endswith(".")
 
 
-def _continues_header(row: list[Cell], header: list[list[Cell]], *, is_last: bool) -> bool:
-    if all(cell.is_header for cell in row if cell.words) and not (header and is_last):
+def _continues_header(row: list[Cell], header: list[list[Cell]], below: list[list[Cell]]) -> bool:
+    if all(cell.is_header for cell in row if cell.words) and (below or not header):
         return True
-    has_values = any(_VALUE.fullmatch(cell.words) for cell in row[1:])
+    if any(_VALUE.fullmatch(cell.words) for cell in row[1:]):
+        return False
+    if not header:
+        return True
     # Under a header that spans columns comes the row that names each.
-    return not has_values and (not header or (len(set(header[-1])) < len(row) and not is_last))
+    return bool(below) and (len(set(header[-1])) < len(row) or _names_a_gap(row, header[-1], below))
+
+
+def _names_a_gap(row: list[Cell], above: list[Cell], below: list[list[Cell]]) -> bool:
+    """A CSV file has no spans: a header over several columns of figures leaves all but the first empty."""
+    for column in range(1, len(row)):
+        is_named_here = not above[column].words and row[column].words and not _has_digits(row[column])
+        if is_named_here and below and _has_digits(below[0][column]):
+            return True
+    return False
+
+
+def _has_digits(cell: Cell) -> bool:
+    return any(character.isdigit() for character in cell.words)
 
 
 def _placed(row: list[Cell], seen: set[Cell]) -> list[list[Piece]]:

@@ -13,9 +13,11 @@ from onlyif.documents.grid import Cell, table_blocks
 from onlyif.documents.html import html_blocks
 from onlyif.documents.notes import raised
 from onlyif.documents.outline import Line, outline_blocks, read_line
+from onlyif.documents.symbols import UNLABELLED_ICON, as_label, with_doubts
 
 _FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=\w+ ?[:=]).*?\n\1[ \t]*(?:\r?\n|$)", re.DOTALL)
 _TARGET = r"\((?:[^()]|\([^()]{0,300}\)){0,2000}\)"
+_LONE_PICTURE = re.compile(rf"\s*(?P<markup>!\[(?P<label>[^\[\]]{{0,500}})\]{_TARGET})\s*")
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<entity>&#?\w{1,30};)|(?P<space><br ?/?>|(?<=\n)[ \t]*>+)"
     rf"|!\[[^\[\]]{{0,500}}\]{_TARGET}|\[\^(?P<note>[\w-]+)\]:?|<sup>(?P<raised>[^<]{{1,20}})</sup>"
@@ -55,13 +57,12 @@ def inline_pieces(text: str, start: int, end: int) -> list[Piece]:
 def markdown_blocks(text: str) -> Iterator[Block]:
     body = front.end() if (front := _FRONT_MATTER.match(text)) else int(text.startswith("\ufeff"))
     starts = [body, *(found.end() for found in re.compile(r"\r\n?|\n").finditer(text, body)), len(text)]
-    inline = partial(inline_pieces, text)
     lines: list[Line] = []
     rows: list[list[Cell]] = []
     # The second change stops a short footnote from being taken for a link's address.
     for token in _parser().parse(text[body:].replace("\u00a0", " ").replace("[^", "x^")):
         if token.type == "table_close":
-            yield from table_blocks(rows)
+            yield from with_doubts(table_blocks(rows))
             rows = []
         if token.map is None or token.type in ("inline", "thead_open", "tbody_open"):
             continue
@@ -78,8 +79,15 @@ def markdown_blocks(text: str) -> Iterator[Block]:
             yield from html_blocks(text[starts[first] : starts[last]], offset=starts[first])
         elif token.type == "tr_open":
             spans = _cell_spans(text, starts[first], starts[first + 1])
-            rows.append([Cell(inline(*span), is_header=not rows) for span in spans])
+            rows.append([Cell(_in_cell(text, *span), is_header=not rows) for span in spans])
     yield from _outline(lines, text)
+
+
+def _in_cell(text: str, start: int, end: int) -> list[Piece]:
+    """A picture that is all that a cell holds stands for its label."""
+    if picture := _LONE_PICTURE.fullmatch(text, start, end):
+        return [Piece(*picture.span("markup"), as_label(picture["label"]) or UNLABELLED_ICON)]
+    return inline_pieces(text, start, end)
 
 
 def _outline(lines: list[Line], text: str) -> Iterator[Block]:

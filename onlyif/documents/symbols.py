@@ -6,6 +6,7 @@ from functools import cache
 
 from onlyif.documents.blocks import Block
 from onlyif.documents.markers import BULLETS
+from onlyif.documents.units import Unit
 
 TICK, CROSS, TICKED_BOX, EMPTY_BOX = "✓", "✗", "☒", "☐"
 TICKS, CROSSES = frozenset("✓✔✅☑"), frozenset("✗✘✕✖×❌☒🚫🛇⦸⮾⮿")
@@ -50,6 +51,12 @@ def as_label(description: str | None) -> str:
     """A picture's description, unless it is only the name that a program gave it."""
     words = " ".join((description or "").split())
     return "" if _FILE_NAME.fullmatch(words) else words
+
+
+def has_marks(unit: Unit) -> bool:
+    """Whether a sign says if its words apply. Outside a table, a tick or an empty box is only a bullet."""
+    signs = (CROSSES - {"×"}) | (TICKS if unit.cells else {"☑"})
+    return not signs.isdisjoint(unit.text)
 
 
 def with_doubts(blocks: Iterable[Block]) -> list[Block]:

@@ -15,6 +15,7 @@ DOUBTFUL = (
     "Reword the question, or use a chat model."
 )
 TOO_LONG = f"The rule is too long for the local model to read whole. {SURER}"
+MARKED = f"The passage has ticks, crosses or check boxes, which the local model cannot read. {SURER}"
 NOT_FOUND = (
     "No answer was found in the nearest passage, but the documents may still give one. "
     "Ask in their own words, or use a chat model."

@@ -2,6 +2,7 @@
 
 import pytest
 
+import onlyif
 from onlyif.documents.text import read_text
 from onlyif.documents.units import outline
 
@@ -186,3 +187,17 @@ def test_a_table_of_roles_and_a_table_in_a_cell_keep_their_headers():
 def test_a_stacked_fraction_is_a_doubt():
     (unit,) = read("<p>It is <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> of pay.")
     assert "equation" in unit.doubt
+
+
+def test_a_picture_alone_in_a_markdown_cell_is_its_label_or_a_doubt():
+    _, car, van = read_text("|Cover|Gold|\n|-|-|\n|Car| ![No](n.png) |\n|Van|![](y.png)|", "plans")
+    assert (car.labelled(), car.doubt, "no label" in van.doubt) == ("Cover: Car; Gold: No", None, True)
+
+
+@pytest.mark.parametrize(("first", "second", "is_yes"), [("☒", "☐", False), ("", "✗", False), ("", "", True)])
+def test_the_local_model_does_not_say_yes_to_an_entry_that_is_marked_as_left_out(first, second, is_yes):
+    page = (
+        f"<p>You can join if you are one of these:<ul><li>{first} salaried staff<li>{second} seasonal staff"
+    )
+    result = onlyif.ask(page, "Can I join?", scenario="I am seasonal staff.", model="local:small")
+    assert (result.is_yes, any("check boxes" in each for each in result.warnings)) == (is_yes, not is_yes)

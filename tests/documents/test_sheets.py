@@ -149,3 +149,8 @@ def test_a_formula_that_gave_no_words_is_no_doubt(sheet, tmp_path):
             saved.writestr(name, re.sub(rb'<c r="C2"', rb'\g<0> t="str"', made.read(name)))  # as Excel does
     loaded = read_file(tmp_path / "a.xlsx")
     assert (loaded.units[-1].doubt, loaded.warnings) == (None, [])
+
+
+def test_a_header_over_several_columns_need_not_be_merged(sheet, read):
+    fill(sheet, [["Age", "Pool", None, "Gym"], [None, "Day", "Week", "Day"], ["Child", 2, 9, 3]])
+    assert read().units[-1].labelled() == "Age: Child; Pool Day: 2; Pool Week: 9; Gym Day: 3"

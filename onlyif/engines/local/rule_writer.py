@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from onlyif.documents.quoting import Passage, locate, sentences_of
+from onlyif.documents.symbols import has_marks
 from onlyif.documents.units import Unit, outline
 from onlyif.engines.amounts import add_amounts
 from onlyif.engines.list_marks import with_plain_marks
@@ -17,7 +18,7 @@ from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_
 from onlyif.engines.local.topics import topics_in
 from onlyif.engines.numbering import names_by_words
 from onlyif.engines.protocol import Basis, Doubt, Named, Reader, Topic, Written
-from onlyif.engines.unsure import DOUBTFUL, NO_WRITER, NOT_FOUND, TOO_LONG, turning_on
+from onlyif.engines.unsure import DOUBTFUL, MARKED, NO_WRITER, NOT_FOUND, TOO_LONG, turning_on
 from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import is_yes_no
 from onlyif.english.worked_examples import without_examples
@@ -55,6 +56,8 @@ class LocalRuleWriter:
         book, shown = as_book(question, drafts), excerpt.to_show(_quoted(drafts))
         apart = [each for each in apart if all(each.id != unit.id for unit in excerpt.units)]
         shown += [each.quote() for each in apart]
+        if _rests_on_marks(drafts, units):
+            return Written(book, doubt=Doubt(reason=MARKED, passage=shown))
         if is_sound and not excerpt.was_cut:
             if not drafts:
                 is_silent = excerpt.shows_silence(units, question)
@@ -80,6 +83,12 @@ def _left_to_evidence(excerpt: Excerpt, units: Sequence[Unit], question: str) ->
     basis = Basis(units=[], passage=excerpt.to_show([]), reading="plain")
     is_silent = excerpt.shows_silence(units, question)
     return Written(as_book(question, []), only_facts=True, basis=None if is_silent else basis)
+
+
+def _rests_on_marks(drafts: Sequence[Draft], units: Sequence[Unit]) -> bool:
+    """The models would take "☐ seasonal staff" for one more entry of its list."""
+    sections = {(unit.document, *unit.headings) for unit in _quoted(drafts)}
+    return any(has_marks(unit) for unit in units if (unit.document, *unit.headings) in sections)
 
 
 def _may_be_yes(draft: Draft) -> bool:
