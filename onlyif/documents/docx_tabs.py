@@ -50,13 +50,24 @@ def with_tab_tables(given: Iterable[Typed]) -> Iterator[Block]:
 
 def _goes_on(table: Sequence[Typed], paragraph: Typed, following: Sequence[Typed]) -> bool:
     if paragraph.has_columns:
+        if not _may_open_a_table(_filled(table[0].lines[0])):  # as where a memo's "Subject:" comes before it
+            return not _is_header(paragraph, following)
         is_set_apart = paragraph.after_blank and len(table) > 1 and not table[-1].after_blank
         return not is_set_apart or _has_figures(paragraph.lines[0])
+    # A line with no columns may be a cell that wraps, the name of a group of rows, or a ruled line.
     if len(paragraph.lines) != 1 or _is_prose(paragraph.block.words):
         return False
     is_wrapped_cell = _places(paragraph.lines[0])[0] > _places(table[-1].lines[-1])[0]
-    names_a_group = any(each.has_columns and _has_figures(each.lines[0]) for each in following)
-    return is_wrapped_cell or names_a_group or bool(_UNDERLINE.fullmatch(paragraph.block.words))
+    return is_wrapped_cell or _are_figures(following) or bool(_UNDERLINE.fullmatch(paragraph.block.words))
+
+
+def _is_header(paragraph: Typed, following: Sequence[Typed]) -> bool:
+    line = paragraph.lines[0]
+    return _may_open_a_table(_filled(line)) and not _has_figures(line) and _are_figures(following)
+
+
+def _are_figures(paragraphs: Sequence[Typed]) -> bool:
+    return any(each.has_columns and _has_figures(each.lines[0]) for each in paragraphs)
 
 
 def _filled(line: Line) -> Line:

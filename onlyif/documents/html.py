@@ -16,13 +16,14 @@ from onlyif.documents.html_nodes import (
     has_text,
     is_element,
     is_undisplayed,
+    item_labels,
     number_in,
     tag_of,
 )
 from onlyif.documents.html_sight import Sight, Sighting
 from onlyif.documents.html_source import Source
 from onlyif.documents.html_tables import cells_of, holds_data, rows_of
-from onlyif.documents.markers import MARKER, counter
+from onlyif.documents.markers import MARKER
 from onlyif.documents.notes import raised
 from onlyif.documents.symbols import TICK, UNLABELLED_ICON, UNREAD_EQUATION, from_font, with_doubts
 
@@ -30,7 +31,6 @@ _BREAKS = {"p", "div", "section", "article", "main", "blockquote", "pre", "dd", 
 _BREAKS |= {"hr", "body", "caption", "figcaption", "address", "form", "fieldset", "header", "footer", "aside"}
 _BREAKS |= {"center", "table", "tr", "td", "th"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary": 7}
-_LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _STACKED_MATHS = {"mfrac", "msup", "msub", "msubsup", "msqrt", "mroot", "munderover", "mtable"}
 _FONT = re.compile(r"""font-family\s*:\s*["']?([^,;"']+)""")
 _HIDDEN_ROWS = "the table has hidden rows, which were not read and may still apply"
@@ -190,8 +190,8 @@ class _Reader:
         tag, within = tag_of(node), place.within
         if tag in _STACKED_MATHS:
             self._add_in_place_of(node, UNREAD_EQUATION, place)
-        if tag in ("ul", "ol"):
-            self._label_items(node)
+        if tag == "ol":
+            self._labels |= item_labels(node)
         is_inline = tag not in _BREAKS and tag not in _HEADINGS and tag not in ("li", "ul", "ol")
         # In a row of one line, a title or an item of a real list, a paragraph only leaves a space.
         in_item = within == "li" and place.lists > 0
@@ -225,12 +225,11 @@ class _Reader:
             yield caption, replace(place, within="")
         doubt = None
         for row in rows_of(table):
-            sight = max(self._sight_in_table(each) for each in (row, row.parent) if each is not table)
             self._block = None
-            if sight == Sight.SKIPPED:
+            if self._sighting.is_hidden_row(row):
                 doubt = _HIDDEN_ROWS if has_text(row) else doubt
-                yield row, replace(place, sight=sight, within="td")
-            elif sight == Sight.SEEN:
+                yield row, replace(place, sight=Sight.SKIPPED, within="td")
+            elif self._sight_in_table(row) != Sight.IGNORED:
                 rows.append([])
                 for node in cells_of(row):
                     yield from self._cell(node, rows, place)
@@ -250,29 +249,25 @@ class _Reader:
         is_skipped = place.sight != Sight.SEEN
         cell = as_one_cell([block for block in own if block.is_skipped == is_skipped])
         skipped = [block for block in own if block.is_skipped != is_skipped]
-        is_seen = self._sight_in_table(node) == Sight.SEEN
-        if is_seen and not cell.is_filled and (words := self._sighting.icons.in_place_of_words(node)):
-            is_corner = rows == [[]]  # where a logo goes
-            if not (is_corner and words == UNLABELLED_ICON):
-                cell.pieces = [self._source.in_place_of(node, words)]
-                skipped = [block for block in skipped if block.words != words]
+        if words := self._icon_for(node, cell, is_corner=rows == [[]]):
+            cell.pieces = [self._source.in_place_of(node, words)]
+            skipped = [block for block in skipped if block.words != words]
         self.blocks += [(block, place.main) for block in skipped]
         group = node.parent.parent
-        cell.rows, cell.columns = (
-            number_in(node, "rowspan", 1) or len(group.children),
-            number_in(node, "colspan", 1),
-        )
+        cell.rows = number_in(node, "rowspan", 1) or len(group.children)
+        cell.columns = number_in(node, "colspan", 1)
         cell.is_header = tag_of(node) == "th" or group.name == "thead"
         if not is_undisplayed(node):  # the cells after it close up
             rows[-1].append(cell)
 
-    def _label_items(self, node: Any) -> None:
-        items = [each for each in node.children if each.name == "li"] if node.name == "ol" else []
-        step = -1 if "reversed" in node.attrs else 1
-        number = number_in(node, "start", len(items) if step < 0 else 1) - step
-        for item in items:
-            number = number_in(item, "value", number + step)
-            self._labels[id(item)] = f"{counter(number, _LIST_STYLES.get(node.attrs.get('type'), ''))}."
+    def _icon_for(self, node: Any, cell: Cell, *, is_corner: bool) -> str:
+        """What a cell says that has no words, or only a sign."""
+        if cell.inner or any(map(str.isalnum, cell.words)) or self._sight_in_table(node) != Sight.SEEN:
+            return ""
+        if cell.words:
+            return self._sighting.icons.label_in(node)
+        words = self._sighting.icons.in_place_of_words(node)
+        return "" if is_corner and words == UNLABELLED_ICON else words  # the corner is where a logo goes
 
     def _line_break(self, node: Any, place: _Place) -> None:
         rest = self._source.markup_at(node, 40).partition(">")[2]

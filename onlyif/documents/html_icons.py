@@ -30,14 +30,18 @@ _TOOLTIP = re.compile(r"info|question|help|tooltip|popover")
 
 
 def is_icon(node: Any) -> bool:
-    if node.name in ("img", "svg") or attribute(node, "role") == "img" or _is_check_box(node):
+    if node.name in ("img", "svg") or _is_check_box(node):
         return True
     classes = attribute(node, "class")
     if _NAMED_BY_ITS_TEXT.search(classes):
-        return True
-    is_marked = node.name in ("i", "span") and bool(_ICON_CLASS.search(classes))
-    is_marked = is_marked or node.name.endswith("-icon") or (node.name == "i" and bool(classes))
-    return is_marked and not any(each.name == "#text" and has_text(each) for each in _shown_in(node))
+        return len(_shown_words(node).split()) <= 1
+    may_be_one = (
+        attribute(node, "role") == "img"
+        or node.name.endswith("-icon")
+        or (node.name == "i" and classes)
+        or (node.name == "span" and _ICON_CLASS.search(classes))
+    )
+    return bool(may_be_one) and not _shown_words(node)
 
 
 class Icons:
@@ -46,18 +50,19 @@ class Icons:
         self._by_id = {each.attrs["id"]: each for each in elements if each.attrs.get("id")}
         self._drawn = drawn
 
+    def label_in(self, cell: Any) -> str:
+        return next(filter(None, map(self._label, _parts_of(cell))), "")
+
     def in_place_of_words(self, cell: Any) -> str:
         """What a cell with no words shows. It is empty only if the cell is."""
-        inside = [each for each in (cell, *descendants(cell)) if is_element(each)]
-        inside = [each for each in inside if not _is_out_of_sight(each, cell)]
+        inside = _parts_of(cell)
         icons = [each for each in inside if is_icon(each) or id(each) in self._drawn]
         icons = [each for each in icons if min(number_in(each, side, 9) for side in ("width", "height")) > 1]
         boxes = [_box(each) for each in icons if _is_check_box(each)]
-        labels = [self._label(each) for each in inside]
         signs = [_sign(each) for each in (*icons, cell)]
         muted = [text_in(each) for each in inside if _is_muted_text(each) and not is_icon(each)]
         titles = [as_label(each.attrs.get("title")) for each in inside]
-        words = next(filter(None, [*boxes, *labels, *muted, *titles, *signs]), "")
+        words = next(filter(None, [*boxes, self.label_in(cell), *muted, *titles, *signs]), "")
         return from_font(words, None) or (UNLABELLED_ICON if icons else "")
 
     def beside_words(self, icon: Any, *, in_entry: bool) -> str:
@@ -124,6 +129,11 @@ def _box(node: Any) -> str:
 def _is_muted_text(node: Any) -> bool:
     """It shows, though a screen reader passes over it."""
     return attribute(node, "aria-hidden") == "true" or node.name in ("button", "label")
+
+
+def _parts_of(cell: Any) -> list[Any]:
+    elements = filter(is_element, (cell, *descendants(cell)))
+    return [each for each in elements if not _is_out_of_sight(each, cell)]
 
 
 def _is_out_of_sight(node: Any, cell: Any) -> bool:

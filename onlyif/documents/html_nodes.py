@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from onlyif.documents.markers import counter
+
+_LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _ROLES = {
     **dict.fromkeys(("table", "grid", "treegrid"), "table"),
     **dict.fromkeys(("cell", "gridcell", "rowheader"), "td"),
@@ -17,7 +20,7 @@ _SHOWN_ON_WIDE_SCREENS = re.compile(
 _HIDING_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])"
 )
-FOR_SCREEN_READERS = re.compile(r"visually-?hidden|sr-only|screen-?reader|show-for-sr")
+FOR_SCREEN_READERS = re.compile(r"visually-?hidden|sr-only|screen-reader-(?:text|only)|show-for-sr")
 
 
 def descendants(node: Any) -> Iterator[Any]:
@@ -50,6 +53,18 @@ def attribute(node: Any, name: str) -> str:
 def number_in(node: Any, name: str, default: int) -> int:
     found = re.match(r"\s*-?[0-9]{1,6}", attribute(node, name) or attribute(node, f"aria-{name}"))
     return int(found[0]) if found else default
+
+
+def item_labels(numbered: Any) -> dict[int, str]:
+    """The number that each item of an `ol` shows, by the item's id."""
+    items = [each for each in numbered.children if each.name == "li"]
+    step = -1 if "reversed" in numbered.attrs else 1
+    number = number_in(numbered, "start", len(items) if step < 0 else 1) - step
+    labels = {}
+    for item in items:
+        number = number_in(item, "value", number + step)
+        labels[id(item)] = f"{counter(number, _LIST_STYLES.get(numbered.attrs.get('type'), ''))}."
+    return labels
 
 
 def tag_of(node: Any) -> str:

@@ -6,7 +6,17 @@ from itertools import pairwise
 from typing import Any
 
 from onlyif.documents.blocks import SHORTEST_RULE
-from onlyif.documents.html_nodes import ancestors, attribute, has_text, is_element, is_hidden, tag_of, text_in
+from onlyif.documents.html_nodes import (
+    ancestors,
+    attribute,
+    descendants,
+    has_text,
+    is_element,
+    is_hidden,
+    is_undisplayed,
+    tag_of,
+    text_in,
+)
 
 LONGEST_TITLE = 25
 _WIDGET = re.compile(r"accordion|collaps|tab-?pane|faq|expand|toggle|disclosure")
@@ -30,7 +40,8 @@ class Panels:
                 self._next[id(first)], self._previous[id(second)] = second, first
         self._openers: dict[int, Any] = {}
         for opener, panel in _named_pairs(elements):
-            self._openers.setdefault(id(panel), opener)
+            if not is_undisplayed(opener):
+                self._openers.setdefault(id(panel), opener)
         self._pair_tabs_in_order(elements)
         self._pair_neighbours(elements)
         self._titles = {
@@ -83,7 +94,8 @@ class Panels:
         """A button that names no panel opens what comes straight after it."""
         paired = {id(each) for each in self._openers.values()}
         for opener in elements:
-            if id(opener) in paired or not _is_clickable(opener):
+            is_taken = id(opener) in paired or id(opener) in self._openers  # some panels say `aria-expanded`
+            if is_taken or not _is_clickable(opener) or is_undisplayed(opener):
                 continue
             panel = self._after(opener)
             if panel is None or _is_clickable(panel) or attribute(panel, "role") in ("alert", "status"):
@@ -108,7 +120,7 @@ class Panels:
         if self._order[id(opener)] >= self._order[id(panel)] or panel.name in ("span", "li", "tr", "tbody"):
             return False
         words = text_in(opener)
-        is_prose = opener.name != "button" and (not _is_short(opener) or words.endswith((".", ":")))
+        is_prose = opener.name != "button" and (words.endswith((".", ":")) or not _is_one_line(opener))
         is_closable = is_hidden(panel) or _is_marked_as_panel(panel) or _says_it_opens(opener)
         lead_in = self._previous.get(id(opener)) or self._previous.get(id(opener.parent))
         if lead_in and text_in(lead_in).endswith(":") and re.match(_VERB, words.lower()):
@@ -183,6 +195,10 @@ def _is_heading(node: Any) -> bool:
 
 def _has_own_text(node: Any) -> bool:
     return any(each.name == "#text" and each.data.strip() for each in node.children)
+
+
+def _is_one_line(node: Any) -> bool:
+    return _is_short(node) and not any(each.name in ("li", "table") for each in descendants(node))
 
 
 def _is_short(node: Any) -> bool:

@@ -8,7 +8,15 @@ from typing import Any
 from justhtml import SelectorError
 
 from onlyif.documents.html_icons import Icons
-from onlyif.documents.html_nodes import FOR_SCREEN_READERS, descendants, is_element, is_hidden, text_in
+from onlyif.documents.html_nodes import (
+    FOR_SCREEN_READERS,
+    descendants,
+    is_element,
+    is_hidden,
+    is_undisplayed,
+    tag_of,
+    text_in,
+)
 from onlyif.documents.html_panels import Panels
 
 _NO_PROSE = {"script", "style", "title", "template", "noscript", "svg", "iframe", "nav", "select", "textarea"}
@@ -55,6 +63,10 @@ class Sighting:
 
     def is_raised(self, node: Any) -> bool:
         return node.name == "sup" or id(node) in self._raised or node.attrs.get("role") == "doc-noteref"
+
+    def is_hidden_row(self, row: Any) -> bool:
+        own = [each for each in (row, row.parent) if tag_of(each) != "table"]
+        return any(is_undisplayed(each) and not self.panels.opens_on_a_click(each) for each in own)
 
     def of(self, node: Any, *, in_content: bool, in_heading: bool) -> Sight:
         tag, given = node.name, {name: (value or "").lower() for name, value in node.attrs.items()}

@@ -36,6 +36,8 @@ def with_cell(cell):
         ('<span aria-hidden="true">✗</span><span class="sr-only">No</span>', "No"),
         ('<span aria-label="No"><svg aria-hidden="true"></svg></span>', "No"),
         ('<span role="img" aria-label="No">❌</span>', "No"),
+        ('—<span class="sr-only">No</span>', "No"),
+        ('<span role="img">❌</span>', "❌"),
         ('<td class="off" aria-label="No">', "No"),
         ('<img alt="Yes" hidden><img alt="No">', "No"),
         ('<del><img alt="Yes"></del><img alt="No">', "No"),
@@ -149,13 +151,14 @@ OLD = "The fee was £4 until May."
     [
         f"<p>Pay £5.</p><div hidden>{OLD}</div>",
         f"<button>Print</button><p>Pay £5.</p><div hidden>{OLD}</div>",
+        f"<p>Pay £5.</p><button hidden>Old fees</button><div hidden>{OLD}</div>",
         f"<p>Pay £5.</p><button type=submit>Send</button><div hidden>{OLD}</div>",
         f"<p>Pay £5.</p><button>Send</button><div role=alert hidden>{OLD}</div>",
         f'<div class="accordion-body"><p>Pay £5.</p><p hidden>{OLD}</p></div>',
         f"<button>More</button><div hidden><p>Pay £5.<p hidden>{OLD}<p><s>{OLD}</s></div>",
         f'<p class="d-none d-md-block">Pay £5.<p class="d-none d-print-block">{OLD}',
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_no_click_shows_stays_out(page):
     assert [(unit.text, unit.doubt, unit.unread) for unit in read(page)] == [("Pay £5.", None, None)]

@@ -227,6 +227,7 @@ FEES = ["Age | Day | Week", "Age: Child; Day: £2; Week: £9", "Age: Adult; Day:
         (typed("Age\tDay\tWeek/Child\t£2\t£9/Members/Adult\t£4\t£15"), [*FEES[:2], "Members", FEES[2]]),
         (typed("Age\tDay\tWeek/Child\t£2\t£9/Adult\t\t£15"), [*FEES[:2], "Age: Adult; Week: £15"]),
         (typed("\tDay\tWeek/Child\t£2\t£9"), ["Day | Week", "Child; Day: £2; Week: £9"]),
+        (typed("Subject:\tFees/Age\tDay\tWeek/Child\t£2\t£9"), ["Subject: Fees", *FEES[:2]]),
         (typed("Years\tDays/1\t20/2\t24"), ["Years | Days", "Years: 1; Days: 20", "Years: 2; Days: 24"]),
         (typed("Car\t45p/Cycle\t20p"), ["Car | 45p", "Cycle | 20p"]),
         (
@@ -245,7 +246,7 @@ FEES = ["Age | Day | Week", "Age: Child; Day: £2; Week: £9", "Age: Adult; Day:
             ["Car means a road vehicle.", "Day means 8 hours."],
         ),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_tabs_make_a_table_only_where_they_part_columns(read, body, expected):
     assert lines(read(body)) == expected
