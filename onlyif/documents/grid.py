@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from onlyif.documents.blocks import Block, Piece, words_of
 
@@ -88,7 +88,7 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
                 yield from filled[0].inner
         elif not (in_body or has_table) and _continues_header(row, header, below):
             if header and _names_a_gap(row, header[-1], below):
-                header[-1] = list(accumulate(header[-1], lambda left, cell: cell if cell.words else left))
+                header[-1] = _over_its_gaps(header[-1])
             header.append(row)
             yield Block("row", _placed(row, seen), doubt=doubt)
         else:
@@ -190,6 +190,13 @@ def _names_a_gap(row: list[Cell], above: list[Cell], below: list[list[Cell]]) ->
         if is_named_here and below and _has_digits(below[0][column]):
             return True
     return False
+
+
+def _over_its_gaps(header: list[Cell]) -> list[Cell]:
+    cells = header[:1]
+    for cell in header[1:]:
+        cells.append(cell if cell.words else cells[-1])
+    return cells
 
 
 def _has_digits(cell: Cell) -> bool:

@@ -34,7 +34,7 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary":
 _STACKED_MATHS = {"mfrac", "msup", "msub", "msubsup", "msqrt", "mroot", "munderover", "mtable"}
 _FONT = re.compile(r"""font-family\s*:\s*["']?([^,;"']+)""")
 _HIDDEN_ROWS = "the table has hidden rows, which were not read and may still apply"
-_HIDDEN_SECTION = "all the text under one heading is hidden and was not read, though a click may show it"
+_HIDDEN_SECTION = "hidden text under a heading or a button was not read, though a click may show it"
 
 
 @dataclass(frozen=True)

@@ -71,12 +71,15 @@ class Panels:
         return bool(around and _WIDGET.search(around[0])) and not (has_neighbours and _BODY.search(around[0]))
 
     def may_open(self, node: Any) -> bool:
-        """A heading with only hidden text under it may be a button, by a script that cannot be seen."""
-        return (
-            is_hidden(node)
-            and self._is_all_of_a_section(node)
-            and len(text_in(node).split()) >= SHORTEST_RULE
+        """Whether a script, which cannot be seen, may well show this hidden text."""
+        if not is_hidden(node) or len(text_in(node).split()) < SHORTEST_RULE:
+            return False
+        before = self._previous.get(id(node))
+        opener = self._openers.get(id(before))
+        shares_a_button = (
+            opener is not None and opener.parent is node.parent and id(opener) not in self._previous
         )
+        return self._is_all_of_a_section(node) or (shares_a_button and is_hidden(before))
 
     def _is_all_of_a_section(self, node: Any) -> bool:
         before, after = self._previous.get(id(node)), self._next.get(id(node))
@@ -110,7 +113,7 @@ class Panels:
                 return None
             following = self._next.get(id(node))
             if following is not None:
-                return following if is_element(following) else None
+                return _closed_part(following) if is_element(following) else None
         return None
 
     def _is_title(self, opener: Any, panel: Any) -> bool:
@@ -126,6 +129,17 @@ class Panels:
         if lead_in and text_in(lead_in).endswith(":") and re.match(_VERB, words.lower()):
             return False  # "Show the conditions" must not part them from their lead-in
         return is_closable and not is_prose and not _BARE_PROMPT.fullmatch(words)
+
+
+def _closed_part(wrapper: Any) -> Any:
+    """What is hidden within wrappers that hold nothing else. Failing that, the outermost."""
+    node = wrapper
+    while not is_hidden(node):
+        inside = [each for each in node.children if _holds_words(each)]
+        if len(inside) != 1 or not is_element(inside[0]):
+            return wrapper
+        node = inside[0]
+    return node
 
 
 def _named_pairs(elements: Sequence[Any]) -> Iterator[tuple[Any, Any]]:

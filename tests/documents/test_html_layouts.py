@@ -115,9 +115,10 @@ TITLE, BODY = "What is not covered", "<p>Floods are not covered.</p>"
         f"<nav><button role=tab id=t>{TITLE}</button></nav><div aria-labelledby=t hidden>{BODY}</div>",
         f"<div role=tablist><b role=tab>{TITLE}</b></div><div role=tabpanel hidden>{BODY}</div>",
         f"<ul><li><button>{TITLE}</button><div hidden>{BODY}</div></ul>",
+        f"<div><button>{TITLE}</button></div><div><div><div hidden>{BODY}</div></div></div>",
         f"<details><summary>{TITLE}</summary>{BODY}</details>",
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_closed_panel_is_read_under_its_title(widget):
     units = read(f"<main><h1>Home</h1><p>We cover your home.</p>{widget}</main>")
@@ -167,6 +168,11 @@ def test_what_no_click_shows_stays_out(page):
 def test_a_heading_whose_whole_text_is_hidden_is_a_doubt():
     units = read(f"<p>Pay £5.</p><h2>Exclusions</h2><div hidden>{OLD}</div>")
     assert (outline(units), "hidden" in units[0].unread) == ("Pay £5.\n# Exclusions", True)
+
+
+def test_a_second_hidden_part_under_one_button_is_a_doubt():
+    units = read(f"<div><button>Fees</button><p hidden>Pay £5.</p><p hidden>{OLD}</p></div>")
+    assert (outline(units), "hidden" in units[0].unread) == ("# Fees\nPay £5.", True)
 
 
 def test_a_hidden_row_is_a_doubt_and_a_collapsed_one_is_read():
