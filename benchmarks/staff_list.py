@@ -146,9 +146,7 @@ def time_facts_in_words() -> None:
     result = onlyif.ask(
         EXAMPLES / "home-office-policy.md", "Can I claim the equipment allowance?", facts=facts
     )
-    print(
-        f"500 facts in words, loading the models too: {time.time() - started:.1f} s, {result.answers[0].text}"
-    )
+    print(f"500 facts in words, with loading: {time.time() - started:.1f} s, {result.answers[0].text}")
 
 
 def main(rows: int) -> None:

@@ -41,6 +41,8 @@ class Decided(NamedTuple):
     reason: str = ""
     asks: str = ""
     """What is missing, as questions."""
+    warning: str = ""
+    """The first, such as why a cell was not read."""
 
     @property
     def label(self) -> str:
@@ -52,7 +54,9 @@ class Decided(NamedTuple):
 
     def filled(self, figures: Figures) -> "Decided":
         text, reason = self.text.replace(AMOUNT, figures.amount), with_figures(self.reason, figures)
-        return Decided(text, figures.value if self.figure else "", self.unit, self.caveat, (), reason)
+        return Decided(
+            text, figures.value if self.figure else "", self.unit, self.caveat, (), reason, "", self.warning
+        )
 
     def cells(self) -> tuple[Value, Value, Value]:
         if not self.figure:
@@ -67,13 +71,14 @@ class Decided(NamedTuple):
 
 def outcome_of(result: Result) -> Decided:
     """Without its reason."""
+    warning = result.warnings[0] if result.warnings else ""
     if result.unsure or not result.answers:
-        return Decided("not sure" if result.unsure else "not covered")
+        return Decided("not sure" if result.unsure else "not covered", warning=warning)
     if result.status == "conditional":
-        return Decided(DEPENDS, missing=tuple(_missing(result)))
+        return Decided(DEPENDS, missing=tuple(_missing(result)), warning=warning)
     text = " | ".join(dict.fromkeys(each.amount or each.text for each in result.answers))
     figure, unit = _figure(result.answers[0], result) if len(result.answers) == 1 else ("", "")
-    return Decided(one_line(text), figure, unit, _caveat(result, text))
+    return Decided(one_line(text), figure, unit, _caveat(result, text), warning=warning)
 
 
 def with_its_reason(result: Result) -> Decided:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from onlyif.batch.column_map import ColumnEntry, ListEntry
 from onlyif.batch.columns import Column
-from onlyif.batch.headers import squashed
+from onlyif.batch.headers import Names, squashed
 from onlyif.batch.staff_list import StaffList
 from onlyif.english.values import wanted
-from onlyif.rules.book import Book, BookVariable
+from onlyif.rules.book import Book
 from onlyif.rules.dependencies import expressions_in, reached_from
 from onlyif.safe_write import Target
 from onlyif.views.summary import one_line, safe_json
@@ -89,7 +89,7 @@ def draft_map(staff: StaffList, needed: Sequence[str], folder: Path = Path()) ->
     lists = list(dict.fromkeys([*lists, *staff.map.lists]))
     names = [each for each in needed if each not in lists and each not in given]
     columns = [each for each in staff.columns if each.name in staff.names]
-    lines += ["columns:", *_entries(names, columns, staff.map.columns, variables, staff.headings, "  ")]
+    lines += ["columns:", *_entries(names, columns, staff.map.columns, staff.names, staff.headings, "  ")]
     if lists:
         lines += ["lists:", *(line for name in lists for line in _list(staff, name, folder))]
     return "\n".join(lines) + "\n"
@@ -108,7 +108,9 @@ def _list(staff: StaffList, name: str, folder: Path) -> Iterator[str]:
     yield f"    no_rows: {entry.no_rows or 'unknown'}  # or none, if a person with no rows has no {name}"
     yield "    columns:"
     if sheet:
-        yield from _entries(fields, sheet.columns, entry.columns, fields, sheet.found.headings, " " * 6)
+        yield from _entries(
+            fields, sheet.columns, entry.columns, Names(fields), sheet.found.headings, " " * 6
+        )
         return
     for field, variable in fields.items():  # an empty `column` would stop a header from matching
         about = _comment(f"Give {wanted(variable)}. Write its header here, if it has another.")
@@ -119,15 +121,15 @@ def _entries(
     names: Iterable[str],
     columns: Sequence[Column],
     entries: Mapping[str, ColumnEntry],
-    variables: Mapping[str, BookVariable],
+    known: Names,
     headings: Sequence[str],
     indent: str,
 ) -> Iterator[str]:
     by_name, used = {each.name: each for each in columns}, {each.heading for each in columns}
     spare = {squashed(each): each for each in headings if each and each not in used}
     for name in dict.fromkeys([*names, *by_name, *entries]):
-        variable = variables.get(name)
-        about = f"{variable.question} Give {wanted(variable)}." if variable else ""
+        variable = known.variables.get(name)
+        about = f"{variable.question} Give {wanted(variable)}." if variable else known.questions.get(name, "")
         yield f"{indent}{_quoted(name) if '[' in name else name}:  {_comment(about)}".rstrip()
         if name in by_name:
             yield from (f"{indent}  {line}" for line in _settings(by_name[name]))

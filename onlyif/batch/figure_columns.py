@@ -10,7 +10,7 @@ from onlyif.batch.cells import Cell, Stored, Unclear
 from onlyif.batch.column_map import FRACTION, ColumnEntry
 from onlyif.batch.column_units import fit, in_unit, is_percent
 from onlyif.batch.columns import TRUTH, Column, Query, as_code
-from onlyif.batch.date_orders import DateOrders
+from onlyif.batch.date_orders import MONTHS, DateOrders
 from onlyif.batch.decimal_marks import DecimalMarks
 from onlyif.batch.headers import Heading, is_a_question
 from onlyif.english.typed_numbers import BARE
@@ -68,6 +68,8 @@ class FigureColumn(Column):
         super().notice(cells)
 
     def _notice(self, cell: Cell, text: str) -> None:
+        if isinstance(cell, Stored) and isinstance(cell.value, date):
+            self._examples.setdefault("late day" if cell.value.day > len(MONTHS) else "early day", text)
         if self._usual is _ISO and _ISO.fullmatch(text):
             return
         self._orders.notice(text)
@@ -102,6 +104,17 @@ class FigureColumn(Column):
         if serial := seen.get("serial"):
             day = self._day_of(serial)
             yield f'"{self.heading}" has Excel\'s serial numbers for dates, so {serial} is taken as {day}.'
+        if (
+            self._orders.shown
+            and not self._orders.unsettled
+            and "early day" in seen
+            and "late day" not in seen
+        ):
+            yield (
+                f'"{self.heading}" has dates as text only where the day is after the 12th. That happens when '
+                f"Excel opens a CSV and swaps day and month in the others. Check {seen['early day']}, or use "
+                "the CSV itself."
+            )
         if "fraction" in seen and "more" in seen and not self.entry.unit:
             yield f'"{self.heading}" has numbers above 1, so {seen["fraction"]} is taken as less than 1%.'
 

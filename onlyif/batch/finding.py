@@ -29,21 +29,30 @@ class Found:
     above: list[Line]
     units_line: int = 0
 
-    def rows(self, lead: int = 0, on_total: Callable[[int], object] = int) -> Iterator[Line]:
-        """Those that hold a person or an item, at least as wide as the header. `lead` is the id's place."""
-        width, first_heading = len(self.header), self.header[lead]
+    def rows(self, id_place: int | None = None, on_aside: Callable[[int], object] = int) -> Iterator[Line]:
+        """Those that hold a person or an item, at least as wide as the header.
+
+        `on_aside` is given the line of each row of totals, and of each note such as a footer.
+        """
+        width, lead = len(self.header), id_place or 0
         for line, cells in self.table.lines(self.line):
             if len(cells) < width:
                 cells = [*cells, *[""] * (width - len(cells))]
             first = str(cells[lead])
-            if first.isdigit() and line != self.line:  # as most are, so it is worth a short cut
+            if first[-1:].isdigit() and first.isalnum() and line != self.line:  # as most ids are
                 yield line, cells
             elif line in (self.line, self.units_line) or not _has_words(cells):
                 continue
-            elif _is_a_total(cells, lead):
-                on_total(line)
-            elif cells[lead] != first_heading or list(cells[:width]) != self.header:  # repeated on each page
+            elif _is_a_total(cells, lead) or (id_place is not None and _is_a_note(first, cells)):
+                on_aside(line)
+            elif list(cells[:width]) != self.header:  # some exports repeat it on each page
                 yield line, cells
+
+    def is_too_wide(self, cells: Sequence[Cell]) -> bool:
+        """In a CSV, that shows that a comma has moved the later cells to other columns."""
+        return (
+            len(cells) > len(self.header) and not self.table.name and bool(_filled(cells[len(self.header) :]))
+        )
 
     def place_of(self, heading: str) -> list[int]:
         """Each column that has that header, by its very spelling if any has."""
@@ -63,8 +72,9 @@ def header_in(table: Table, is_known: Callable[[str], bool]) -> Found | None:
     best = max(range(len(opening)), key=lambda n: (scores[n], len(_filled(opening[n][1]))))
     line, header = opening[best]
     above = [each for each in opening[:best] if not re.match(r'"?sep=', str(each[1][0]))]  # Excel's own hint
-    width = max(len(_trimmed(cells)) for _, cells in opening[best:]) if table.name else 0
-    header = [*_trimmed(header), *[""] * (width - len(_trimmed(header)))] if table.name else list(header)
+    header = list(header)
+    if table.name:  # a column may have no header
+        header += [""] * (max(len(cells) for _, cells in opening[best:]) - len(header))
     found = Found(table, header, [" ".join(str(each).split()) for each in header], line, scores[best], above)
     if best + 1 < len(opening):
         _add_units(found, *opening[best + 1])
@@ -94,14 +104,14 @@ def _filled(cells: Sequence[Cell]) -> list[str]:
     return [text for each in cells if (text := str(each).strip())]
 
 
-def _trimmed(cells: Sequence[Cell]) -> list[Cell]:
-    last = max((n for n, each in enumerate(cells) if str(each).strip()), default=-1)
-    return list(cells[: last + 1])
-
-
 def _has_words(cells: Sequence[Cell]) -> bool:
     """A row of dashes has none."""
     return any(re.search(r"[^\W_]|[%£$€]", str(each)) for each in cells)
+
+
+def _is_a_note(name: str, cells: Sequence[Cell]) -> bool:
+    """A sentence stands where the id should, with nothing beside it."""
+    return (": " in name or len(name.split()) > 4) and len(_filled(cells)) == 1
 
 
 def _is_a_total(cells: Sequence[Cell], lead: int) -> bool:

@@ -62,6 +62,8 @@ class Names:
     variables: dict[str, BookVariable] = field(default_factory=dict)
     conditions: dict[str, str | None] = field(default_factory=dict)
     """Each with the variable that it plainly tests."""
+    questions: dict[str, str] = field(default_factory=dict)
+    """Of each condition."""
     with_assume: set[str] = field(default_factory=set)
     assumable: set[str] = field(default_factory=set)
     """Those for which a fact that is left out would bring in an `assume`."""
@@ -75,6 +77,7 @@ class Names:
             names._add_variables(book.variables)
             for name, condition in book.conditions.items():
                 names.conditions[name] = tested_variable(book, name)
+                names.questions[name] = condition.question or condition.text
                 names._spell(name, condition.text, condition.question)
                 if condition.assume is not None:
                     names.with_assume.add(name)

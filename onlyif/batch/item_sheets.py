@@ -41,7 +41,7 @@ class ItemSheet:
             self._spellings.setdefault(key, str(cells[id_place]))
             item = {column.name: column.read(cells[column.place]) for column in self.columns}
             self._items.setdefault(key, []).append(item)
-            if any(str(each).strip() for each in cells[len(found.header) :]):
+            if found.is_too_wide(cells):
                 self._unclear[key] = Unclear(f"{source}, line {line} has more cells than the header.")
             for each in item.values():
                 if isinstance(each, Unclear):
@@ -71,7 +71,7 @@ class ItemSheet:
                 )
             yield f"{self.source} has ids that are not among the people, whose rows are left out: {shown}."
         for line in self._totals[:1]:
-            yield f"{self.source}, line {line} is taken for a row of totals, and left out."
+            yield f"{self.source}, line {line} is taken for a row of totals or a note, and left out."
 
 
 def _joining(cell: Cell) -> str:

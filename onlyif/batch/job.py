@@ -96,6 +96,8 @@ class Answering(Generic[T]):
         self._job, self._today, self._layout = job, today, layout
         self._names = fact_names(job.book) if job.book else frozenset()
         self.has_asked_a_model = False
+        self.refused: dict[str, str] = {}
+        """The `refusal` of each question that a row has asked."""
         self._decider = lru_cache(QUESTIONS_REMEMBERED)(self._adopted)
         self._by_code = lru_cache(QUESTIONS_REMEMBERED)(self._ready)
 
@@ -107,10 +109,11 @@ class Answering(Generic[T]):
     def by_code(self, row: Row, question: str, kept: Keeping[T] | None = None) -> T | None:
         """None where a model is needed."""
         decider, given, today = self._decider(str(question)), row.given, self._today
-        if decider is None or not given.keys() <= _FOR_CODE:
-            return None
-        if isinstance(decider, InputError):
+        if isinstance(decider, InputError) and not ("rule" in given or "documents" in given):
+            self.refused[str(question)] = str(decider)
             raise InputError(str(decider))
+        if not (isinstance(decider, Decider) and given.keys() <= _FOR_CODE):
+            return None
         if problem := (row.error or row.unclear) and row.problem(decider.program.book.names):
             raise InputError(problem)
         facts = given.get("facts", {})

@@ -162,6 +162,8 @@ class Csv:
             return None
         quotes, today = tuple(filter(None, row["quotes"].split(" | "))), _TODAY.search(row["summary"])
         decided = _read_back(row["status"], row["answer"], row["missing"], row["error"])
+        if row["warnings"]:
+            decided = decided._replace(warning=row["warnings"].partition(" | ")[0])
         day = date.fromisoformat(today[1]) if today else None
         return Written(row["id"], row["fingerprint"] or None, decided, quotes, day)
 

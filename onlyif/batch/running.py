@@ -40,7 +40,9 @@ def run_batch(job: Job, question: str | None, *, retry_failed: bool) -> Summary:
 class _LineRun:
     def __init__(self, job: Job, question: str | None, output: Output) -> None:
         self._job, self._question, self._output, self.summary = job, question or "", output, Summary()
-        self._marks, self._recorded = job.fingerprints(question, job.today), list[date]()
+        self._marks = job.fingerprints(question, job.today)
+        self._begun: date | None = None
+        """The date that the finished rows took for today, if any of them turned on it."""
         self.finished: dict[str, Written] = {}
         self._plausible: set[str] = set()
         """Those that cannot be checked by their fingerprints, but quote these documents."""
@@ -68,40 +70,43 @@ class _LineRun:
         others = ([None] if days == {job.today} else []) if job.today else sorted(days)[:1]
         for day in (job.today, *others):
             self._marks = job.fingerprints(self._question, day)
-            if self._matched(self._marks) >= count:
-                self._recorded += [day] if day else []
+            if self._accounts_for(count):
+                self._begun = day or self._begun
                 return
         raise InputError(
             f"{job.out} holds results for other rows, documents or options. Choose another file."
         )
 
-    def _matched(self, marks: Fingerprints) -> int:
-        matched, unchecked, reads_alike = 0, 0, False
-        self._recorded = []
+    def _accounts_for(self, count: int) -> bool:
+        """Whether that many finished rows answer this input."""
+        matched, unchecked, absent, reads_alike = 0, 0, count, False
+        self._begun = None
         for key, row in self._rows():
             if not (written := self.finished.get(key)) or not written.fingerprint:
                 continue
-            if marks.matches(earlier_readings(row, self._source), written.fingerprint):
+            absent -= 1
+            if self._marks.matches(earlier_readings(row, self._source), written.fingerprint):
                 matched, reads_alike = matched + 1, reads_alike or key in self._plausible
-                if written.today and "today" not in row.given and not self._recorded:
-                    self._recorded.append(written.today)
+                self._begun = self._begun or (None if "today" in row.given else written.today)
             else:
                 unchecked += key in self._plausible
+        if matched and isinstance(self._source, StaffList):  # earlier releases answered for totals too
+            matched += min(absent, len(self._source.asides))
         # One row that matches shows that the text is read as it was, so the others must match too.
-        if unchecked and not reads_alike:
-            self._job.warn([UNCHECKED.format(count=unchecked, path=self._job.out)])
-            return matched + unchecked
-        return matched
+        if reads_alike or not unchecked or matched + unchecked < count:
+            return matched >= count
+        self._job.warn([UNCHECKED.format(count=unchecked, path=self._job.out)])
+        return True
 
     def answer(self, drop_failed: bool) -> None:
         job, summary, form, marks = self._job, self.summary, self._output.format, self._marks
-        today = job.today or next(iter(self._recorded), None) or date.today()
+        today = job.today or self._begun or date.today()
         answering = Answering(job, today, Layout(form.rendered, is_whole=form.holds_whole_results))
         has_own_questions = not isinstance(self._source, StaffList) or "question" in self._source.worded
         is_left = self._source.count > len(self.finished)
         if is_left and not has_own_questions and (refusal := answering.refusal(self._question)):
             raise refusal
-        summary.notes += notes_on(self._source, today, is_resumed=bool(self._recorded and not job.today))
+        summary.notes += notes_on(self._source, today, is_resumed=bool(self._begun and not job.today))
         self._output.tidy(drop_failed=drop_failed)
         with job.out.open("ab") as file:
             outcomes = as_they_finish(
@@ -122,9 +127,7 @@ class _LineRun:
                     self._count(row, Decided(ERROR, reason=cause))
                 if answering.has_asked_a_model:  # code fills the buffer within a millisecond
                     file.flush()
-        questions = self._source.questions if isinstance(self._source, StaffList) else ()
-        refusals = {each: answering.refusal(each) for each in (self._question, *questions) if is_left}
-        summary.refused = {question: str(error) for question, error in refusals.items() if error}
+        summary.refused = answering.refused
 
     def _waiting(self) -> Iterator[Row]:
         for key, row in self._rows():

@@ -39,7 +39,7 @@ def run_sheet(job: Job, questions: Sequence[str]) -> Summary:
         run = _SheetRun(job, source, questions, journal, today)
         run.summary.notes += notes_on(source, today, is_resumed=bool(begun and not job.today))
         real = job.out.resolve()
-        for left in real.parent.glob(f".{glob.escape(real.name)}.*.part"):  # by a run that was killed
+        for left in real.parent.glob(f".{glob.escape(real.name)}.{'?' * 8}.part"):  # by a run that was killed
             left.unlink()
         with journal.kept(today, same_input), target.replacing() as draft:
             fill(draft, job.out.suffix, run.header(), run.rows(), run.notes())
@@ -86,7 +86,7 @@ class _SheetRun:
         for row, answers in self._in_order():
             cells, made, has_failed = own_cells(row), iter(answers), False
             for name, question in self._questions.items():
-                if name in summary.refused:
+                if question not in self._asked:
                     cells += [None, f"Not decided: {summary.refused[name]}", None]
                     continue
                 decided = next(made)
@@ -98,6 +98,7 @@ class _SheetRun:
             if extra := row.cells[len(self._own_header) :]:  # they have no header, and so come last
                 cells += extra if any(extra) else ()
             yield cells
+        summary.refused |= self._answering.refused
 
     def _own_cells(self) -> Callable[[Row], list[Value]]:
         """In a workbook, a CSV's figure becomes a number if it is read as one and would be shown the same."""
@@ -144,7 +145,9 @@ class _SheetRun:
     def _one_by_code(self, row: Row, question: str) -> Decided | None:
         try:
             return self._answering.by_code(row, question or row.given.get("question", ""), self._kept)
-        except (InputError, ValueError) as error:
+        except OSError:  # of the journal
+            raise
+        except Exception as error:  # whatever one decision does, the others go on
             return _failure(error, row)
 
     def _kept(self, row: Row, question: str, make: Callable[[], Decided | None]) -> Decided | None:

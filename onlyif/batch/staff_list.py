@@ -2,17 +2,17 @@
 
 import re
 from array import array
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from onlyif.batch.cells import Cell, Unclear
+from onlyif.batch.cells import Unclear
 from onlyif.batch.column_map import ColumnMap, ListEntry
 from onlyif.batch.columns import Column
 from onlyif.batch.finding import Found, best_of, header_in
-from onlyif.batch.headers import Names, is_a_question, is_an_id, squashed
+from onlyif.batch.headers import Names, is_an_id, squashed
+from onlyif.batch.item_columns import items_across
 from onlyif.batch.item_sheets import ItemSheet, item_matcher
 from onlyif.batch.matching import Matcher, surveyed
 from onlyif.batch.rows import Row, id_hash, repeated
@@ -44,7 +44,7 @@ class StaffList:
         self.warnings: list[str] = []
         self.sheet_names = [each.name for each in self._tables if each.name]
         lists = self._lists_found()
-        self.found = self._people_found([each.table for each in lists.values()], takes_questions)
+        self.found = self._people_found([each.table for each in lists.values()])
         self.header, self.headings = self.found.header, self.found.headings
         self.worded = {key: place for key in _WORDED if (place := self._place_of(key)) is not None}
         """The places of the columns `question` and `scenario`."""
@@ -60,6 +60,8 @@ class StaffList:
         """Those that its rows ask."""
         self.repeated_ids: set[int] = set()
         """Their hashes."""
+        self.asides: list[int] = []
+        """The lines of totals and notes."""
         self._survey()
 
     def every_column(self) -> Iterator[Column]:
@@ -73,14 +75,14 @@ class StaffList:
         readers = [(each.name, each.place, each.read) for each in self.columns if "[" not in each.name]
         item_columns = [each for each in self.columns if "[" in each.name]
         assumable = self.names.assumable
-        for line, cells in self.found.rows(id_place or 0):
+        for line, cells in self.found.rows(id_place):
             facts: dict[str, Any] = {}
             unclear: dict[str, str] = {}
             found = [(name, read(cells[place])) for name, place, read in readers]
             if id_place is not None and self.lists:
                 found += [(sheet.name, sheet.of(cells[id_place])) for sheet in self.lists]
             if item_columns:
-                found += _items_across(item_columns, cells, dict(found))
+                found += items_across(item_columns, cells, dict(found))
             for name, fact in found:
                 if type(fact) is Unclear:
                     unclear[name], facts[name] = str(fact), None
@@ -91,12 +93,11 @@ class StaffList:
                 if text := str(cells[place]).strip():
                     given[key] = text
             own = "" if id_place is None else str(cells[id_place]).strip()
-            is_too_wide = len(cells) > width and any(str(each).strip() for each in cells[width:])
-            error = TOO_WIDE if is_too_wide else None
+            error = TOO_WIDE if len(cells) > width and self.found.is_too_wide(cells) else None
             yield Row(own or f"line {line}", line, given, error, unclear, cells, is_checked=True)
 
     def _lists_found(self) -> dict[str, Found]:
-        """The table of each list that the map places, or that has a sheet of its name."""
+        """The table of each list that the map places, or that has a sheet of its own."""
         variables = {name: each for name, each in self.names.variables.items() if each.type == "list"}
         for name in self.map.lists.keys() - variables.keys():
             known = ", ".join(variables) or "it has none"
@@ -108,18 +109,27 @@ class StaffList:
             if entry.sheet:
                 tables = _sheet_named(entry.sheet, tables, matcher)
             elif not file:
-                others = [each for each in tables if len(tables) > 1 and each.name != self.map.sheet]
-                tables = [each for each in others if squashed(each.name) == squashed(name)]
+                tables = self._sheets_for(name, matcher)
             if candidates := [found for each in tables if (found := header_in(each, matcher.is_known))]:
                 lists[name] = best_of(candidates)
         return lists
 
-    def _people_found(self, of_lists: Sequence[Table], takes_questions: bool) -> Found:
+    def _sheets_for(self, name: str, matcher: Matcher) -> list[Table]:
+        """The one of the list's name, or else the only one that has its fields and no fact of a person."""
+        others = [each for each in self._tables if self.sheet_names[1:] and each.name != self.map.sheet]
+        if named := [each for each in others if squashed(each.name) == squashed(name)]:
+            return named
+        fields, fitting = len(self.names.variables[name].fields), []
+        for found in filter(
+            None, (header_in(each, matcher.is_known) for each in others if not each.is_hidden)
+        ):
+            if found.score >= fields and not any(map(self.names.matching, found.headings)):
+                fitting.append(found.table)
+        return fitting if len(fitting) == 1 else []
+
+    def _people_found(self, of_lists: Sequence[Table]) -> Found:
         def is_known(heading: str) -> bool:
-            is_a_field = heading.lower() in ("id", *_WORDED) or is_an_id(heading)
-            return (
-                is_a_field or self._matcher.is_known(heading) or (takes_questions and is_a_question(heading))
-            )
+            return heading.lower() in _WORDED or is_an_id(heading) or self._matcher.is_known(heading)
 
         tables = [each for each in self._tables if each not in of_lists]
         if self.map.sheet and self.sheet_names:  # the same map serves the list as CSV
@@ -148,7 +158,9 @@ class StaffList:
         if not places and 0 not in facts and re.search(r"(?i)\b(?:no|number)\W*$|#$", self.headings[0]):
             return 0
         rows = [cells for _, cells in islice(self.found.rows(), ROWS_TO_TELL_AN_ID if places else 0)]
-        return max(places, key=lambda place: len({cells[place] for cells in rows} - {""}), default=None)
+        counts = {place: len({cells[place] for cells in rows} - {""}) for place in places}
+        best = max(places, key=counts.__getitem__, default=None)
+        return best if best is not None and counts[best] > len(rows) / 2 else None
 
     def _joined(self, name: str, found: Found) -> ItemSheet | None:
         matcher = item_matcher(name, self.names.variables[name], self.map)
@@ -157,7 +169,11 @@ class StaffList:
         if any(each.name.partition("[")[0] == name for each in self.columns):
             raise InputError(f"{name} is given both by a column of {self.path} and by {source}. Keep one.")
         if self.id_place is None:  # the first header that the two tables share
-            shared = (n for n, each in enumerate(self.headings) if each and found.place_of(each))
+            shared = (
+                n
+                for n, each in enumerate(self.headings)
+                if each and found.place_of(each) and not matcher.is_known(each)
+            )
             self.id_place = next(shared, None)
         if self.id_place is not None and matcher.entry.id:
             return ItemSheet(name, found, source, matcher.place_of(found, matcher.entry.id, "id"), matcher)
@@ -170,8 +186,8 @@ class StaffList:
         return None
 
     def _survey(self) -> None:
-        totals, hashes = list[int](), array("q")
-        for rows in surveyed(self.found.rows(self.id_place or 0, totals.append), self.columns):
+        hashes = array("q")
+        for rows in surveyed(self.found.rows(self.id_place, self.asides.append), self.columns):
             self.count += len(rows)
             if (place := self.id_place) is not None:
                 ids = [text for cells in rows if (text := str(cells[place]).strip())]
@@ -184,11 +200,14 @@ class StaffList:
         if self.repeated_ids:
             heading = self.headings[self.id_place or 0]
             self.warnings.append(f'{self.path}: some rows share one "{heading}". Is someone listed twice?')
-        if totals:
-            lines = ", ".join(map(str, totals[:5])) + (", …" if totals[5:] else "")
+        if self.id_place is not None and 0 < len(hashes) < self.count:
+            count, heading = self.count - len(hashes), self.headings[self.id_place]
             self.warnings.append(
-                f"{self.path}: a row of totals is no person, and is left out (line {lines})."
+                f'{self.path}: "{heading}" is empty in {count:,} of its rows. Is each a person?'
             )
+        if self.asides:
+            lines = ", ".join(map(str, self.asides[:5])) + (", …" if self.asides[5:] else "")
+            self.warnings.append(f"{self.path}: a row of totals or a note is left out (line {lines}).")
         self.warnings += (each for column in self.every_column() for each in column.remarks())
         self.warnings += (each for sheet in self.lists for each in sheet.remarks())
 
@@ -200,25 +219,3 @@ def _sheet_named(name: str, tables: Sequence[Table], matcher: Matcher) -> list[T
     known = ", ".join(f'"{each.name}"' for each in tables if each.name)
     fix = f"Use one of {known}" if known else "A CSV has none, so name the other CSV as `file`"
     raise matcher.error(f'there is no sheet "{name}". {fix}', "sheet")
-
-
-def _items_across(
-    columns: Sequence[Column], cells: Sequence[Cell], others: dict[str, Any]
-) -> Iterator[tuple[str, Any]]:
-    """From columns such as `trips[1].miles`. A list ends with the last item that has a cell filled."""
-    lengths = Counter[str]()
-    for column in columns:
-        for name, place in _lists_in(column.name) if str(cells[column.place]).strip() else ():
-            lengths[name] = max(lengths[name], place + 1)
-    for column in columns:
-        fact, whole = column.read(cells[column.place]), column.name.partition("[")[0]
-        is_held = all(place < lengths[name] for name, place in _lists_in(column.name))
-        if is_held and (fact is not None or others.get(whole) is None):
-            yield column.name, fact
-        elif not lengths[whole] and whole not in others:
-            yield whole, None
-
-
-def _lists_in(path: str) -> Iterator[tuple[str, int]]:
-    """Each list on the way to a field, with the place of the item."""
-    return ((path[: each.start()], int(each[1])) for each in re.finditer(r"\[([0-9]+)\]", path))

@@ -22,7 +22,8 @@ class Tally:
         self._totals: dict[str, Decimal] = defaultdict(Decimal)
         self._units: dict[str, str] = {}
         self._lacking, self._only = Counter[str](), Counter[str]()
-        self._first_error = ""
+        self._first_error = self._first_warning = ""
+        self._warned = 0
 
     def add(self, decided: Decided) -> None:
         self._waiting[decided] += 1
@@ -38,6 +39,11 @@ class Tally:
                 self._words["other" if is_new else decided.label] += count
             if decided.text == ERROR:
                 self._first_error = self._first_error or decided.reason
+            if decided.warning:
+                self._first_warning, self._warned = (
+                    self._first_warning or decided.warning,
+                    self._warned + count,
+                )
             names = dict.fromkeys(re.sub(r"\[[0-9]+\]", "", each) for each in decided.missing)
             for name in names:
                 self._lacking[name] += count
@@ -70,6 +76,8 @@ class Tally:
         for name in by_worth[:FACTS_SHOWN]:
             alone = f", and alone would settle {self._only[name]:,}" if self._only[name] else ""
             yield f"Missing: {name} is needed by {_rows(self._lacking[name])}{alone}"
+        if self._warned:
+            yield f"Warnings on {_rows(self._warned)}, such as: {self._first_warning}"
         if self._first_error:
             yield f"First error: {self._first_error}"
 

@@ -55,6 +55,22 @@ def test_every_way_of_saving_gives_one_result(office, way):
     assert [str(each).zfill(5) for each in out["Employee ID"]] == ["00101", "00102", "00103"]
 
 
+def test_a_footer_is_no_person_and_a_note_beside_a_row_is_kept(office):
+    rows = [["id", "weight"], *([n, 60] for n in range(60)), ["x", 40, "Check this"], ["Exported: 1 May"]]
+    assert office.decide(workbook(People=rows), "heavy") == [*["yes"] * 60, "no"]
+    assert (columns_of("out.xlsx")[None][-1], "(line 63)" in office.said) == ("Check this", True)
+
+
+def test_a_cell_that_is_not_understood_is_named_in_the_summary(office):
+    assert office.decide(table([["al balance"], ["about 8-"], [250]]), "forfeited") == [DEPENDS, 10]
+    assert 'Warnings on 1 row, such as: The fact "al_balance: about 8-" is taken as unknown' in office.said
+
+
+def test_dates_that_excel_may_have_swapped_are_warned_of(office):
+    office.decide(workbook(People=[["service date"], [datetime(2024, 3, 4)], ["29/12/2011"]]), "step")
+    assert "swaps day and month" in office.said
+
+
 def test_a_department_named_total_is_no_row_of_totals(office):
     rows = [["Team", "weight"], ["Total Rewards", 60], ["Grand Total", 60]]
     assert (office.decide(table(rows), "heavy"), "row of totals" in office.said) == (["yes"], True)
@@ -204,8 +220,9 @@ PEOPLE = [["Employee ID"], ["001"], ["002"], ["003"]]
 TRIPS = [["Employee ID", "Miles", "Tolls"], [1, 10, 1], [2, 100, None], [1, 20, 0], [9, 5, 0]]
 
 
-def test_a_list_comes_from_a_second_sheet(office):
-    source = workbook(Trips=TRIPS, People=PEOPLE)
+@pytest.mark.parametrize("name", ["Trips", "Sheet1"])
+def test_a_list_comes_from_a_second_sheet(office, name):
+    source = workbook(**{name: TRIPS}, People=PEOPLE)
     assert office.decide(source, "mileage") == [14.5, DEPENDS, DEPENDS]
     assert "not among the people, whose rows are left out: 9." in office.said
     columns = "lists: {trips: {no_rows: none, columns: {tolls: {blank: 0}}}}"

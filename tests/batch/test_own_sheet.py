@@ -87,6 +87,14 @@ def test_only_a_plain_yes_is_a_bare_yes(office, old, new, label):
     assert office.decide(table([["weight"], [60], [70]]), "heavy") == [label, label]
 
 
+def test_no_answer_from_a_doubtful_passage_is_plain(office, monkeypatch):
+    monkeypatch.setattr("onlyif.decider.doubts_of_book", lambda book, units: ["page 2 was not read"])
+    source = table([["weight", "al balance"], [60, 250], [40, 260]])
+    assert office.decide(source, "heavy") == ["yes (not certain)", "no (not certain)"]
+    office.run(source, "-q", "forfeited", out="out.csv")
+    assert columns_of("out.csv")["answer"] == ["10 hours (not certain)", "20 hours (not certain)"]
+
+
 def test_an_assumed_amount_is_a_number_that_says_so(office):
     assert office.decide(table([["service date"], ["2025-01-01"]]), "accrual") == [4]
     _, amount, reason, _ = openpyxl.load_workbook("out.xlsx").active[2]
