@@ -79,22 +79,3 @@ def _row(line: str, number: int) -> Row:
     if isinstance(name := given.pop("id", f"line {number}"), bool) or not isinstance(name, str | int):
         return Row(f"line {number}", number, {}, "Its id must be text or a whole number.")
     return Row(name, number, given)
-
-
-def names_with_assume(*books: Any) -> set[str]:
-    """Only until cli/diff.py reads a `StaffList`."""
-    lines = (pair for book in books for pair in (*book.variables.items(), *book.conditions.items()))
-    return {name for name, each in lines if each.assume is not None}
-
-
-def read_rows(path: Path, warn: Warn, names: Any, blanks: Any, variables: Any) -> Iterator[Row]:
-    """Only until cli/diff.py reads a `StaffList`."""
-    from onlyif.batch.staff_list import StaffList
-    from onlyif.rules.book import Book, BookCondition
-
-    conditions = {
-        name: BookCondition(text=name, assume=name in blanks or None) for name in set(names) - set(variables)
-    }
-    staff = StaffList(path, [Book.model_construct(variables=variables, conditions=conditions, decisions={})])
-    warn(staff.warnings)
-    return (row._replace(error=row.problem()) for row in staff.rows())

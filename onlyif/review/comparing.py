@@ -1,28 +1,37 @@
-"""What changed between two versions of a policy, and for whom."""
+"""What changed between two versions of a book, decision by decision, with a proof or a person for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from datetime import date
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from onlyif.documents.quoting import passage_of, plain
-from onlyif.documents.units import Unit
 from onlyif.engines.adoption import unplaced
-from onlyif.engines.choice import Model
-from onlyif.english.figures import find_quantities
-from onlyif.english.names import as_name
-from onlyif.facts import Fact
-from onlyif.loading import units_in
-from onlyif.review.compiling import Compiled, Loaded, as_one_book, topics_in, write_rules
-from onlyif.review.examples import decided, outcome_in_words
-from onlyif.review.flips import Flip, flip_between, logic_of
-from onlyif.review.naming import shared_names
-from onlyif.rules.answers import Outcome
-from onlyif.rules.book import OPPOSITE, Book
+from onlyif.errors import InputError
+from onlyif.review.examples import DEPENDS
+from onlyif.review.meanings import changed_readings, changed_wordings, logic_of, renamed_facts
+from onlyif.review.replaying import UNCONFIRMED, ratio_of, replayed, with_fewest_facts
+from onlyif.rules.answers import Answer, Outcome
+from onlyif.rules.book import Book, Line
 from onlyif.rules.dependencies import only
 from onlyif.rules.evaluator import Program
+from onlyif.rules.people import Sample
+from onlyif.rules.proofs.anyone import Anyone
+from onlyif.rules.proofs.limits import LENGTHS, SECONDS, NotProved, OutOfTime, TimeLimit, giving_up
+from onlyif.rules.proofs.sameness import Versions
+from onlyif.rules.proofs.witness import Witness
 
-Effect = Literal["gains", "loses", "goes up", "goes down", "changes"]
+AN_ERROR = "an error"
+
+
+class Flip(NamedTuple):
+    """Someone whom the evaluator has decided differently by the two books."""
+
+    person: Sample
+    before: str
+    after: str
+    today: date | None = None
+    """The day to ask on, where today will not do."""
+    error: str | None = None
+    """The message, where one of the books has no answer."""
 
 
 class Change(NamedTuple):
@@ -30,111 +39,153 @@ class Change(NamedTuple):
     old: str | None
     new: str | None
     """The decision's name in each book, where it has it."""
+    verdict: Literal["same", "differs", "not_proved", "new", "gone"]
     old_words: list[str]
     new_words: list[str]
-    flip: Flip | None = None
+    """The quotes, rulings and so on that only one version has."""
     is_in_logic: bool = False
-    """Whether more than its words may have changed."""
+    """Whether more than its words was edited."""
+    flip: Flip | None = None
+    why: str | None = None
+    """Why it is not proved."""
+    longest_list: int | None = None
+    """Where the proof holds only for lists up to a length."""
+    renamed: dict[str, str] | None = None
+    """The older name of each fact that has a new one."""
+
+    @property
+    def is_untouched(self) -> bool:
+        is_edited = self.is_in_logic or self.old_words or self.new_words or self.old != self.new
+        return self.verdict == "same" and not is_edited
 
 
-def books_of(old: Loaded, new: Loaded, model: Model, warnings: list[str]) -> tuple[Book, Book]:
-    """Both versions are asked the same questions, and share their names."""
-    units = [units_in(each)[0] for each in (old, new)]
-    topics = topics_in(units, model)
-    before, after = (write_rules(each, topics, model, warnings) for each in (old, new))
-    names = shared_names([each.book for each in (*before, *after)], model)
-    books = (
-        as_one_book(before, names[: len(before)], units[0]),
-        as_one_book(after, names[len(before) :], units[1]),
-    )
-    # A model may word one rule in two ways. Where neither reading stands on changed words, none changed.
-    touched = _on_changed_words(before, *units) | _on_changed_words(after, *reversed(units))
-    for book in books:
-        book.decisions = {name: each for name, each in book.decisions.items() if name in touched}
-    return books
-
-
-def _on_changed_words(written: Sequence[Compiled], own: Sequence[Unit], other: Sequence[Unit]) -> set[str]:
-    kept, by_id, names = {(unit.section, unit.text) for unit in other}, {unit.id: unit for unit in own}, set()
-    for topic, book, _ in written:
-        homes = [
-            found.unit for _, each in book.lines() if each.found and (found := passage_of(each.found, own))
-        ]
-        homes += [by_id[unit.parent] for unit in homes if unit.parent is not None]
-        names |= {topic.name for unit in homes if (unit.section, unit.text) not in kept}
-    return names
-
-
-def changes(old: Book, new: Book) -> Iterator[Change]:
-    matched = {
-        name: name if name in new.decisions else new.decision_for(each.question)
+def paired(old: Book, new: Book) -> list[tuple[str | None, str | None]]:
+    """Each decision's name in both books. They are matched by name, or else by question."""
+    pairs: list[tuple[str | None, str | None]] = [
+        (name, name if name in new.decisions else new.decision_for(each.question))
         for name, each in old.decisions.items()
-    }
-    for name, other in matched.items():
-        before, after = _words(old, name), _words(new, other) if other else []
-        books = (unplaced(old, name), unplaced(new, other)) if other else None
-        is_in_logic = bool(books and logic_of(books[0]) != logic_of(books[1]))
-        flip = flip_between(*books) if books else None
-        if flip or is_in_logic or before != after:
-            gone, added = (
-                [each for each in before if each not in after],
-                [each for each in after if each not in before],
-            )
-            yield Change(
-                old.decisions[name].question, name, other, gone, added, flip, is_in_logic or bool(flip)
-            )
-    for name, decision in new.decisions.items():
-        if name not in matched.values():
-            yield Change(decision.question, None, name, [], _words(new, name))
+    ]
+    matched = {name for _, name in pairs}
+    return pairs + [(None, name) for name in new.decisions if name not in matched]
 
 
-def _words(book: Book, name: str) -> list[str]:
-    lines = (line for _, line in only(book, name).lines())
-    return list(
-        dict.fromkeys(
-            words for each in lines for words in (each.quote, getattr(each, "ruling", None)) if words
-        )
+def changes(old: Book, new: Book, seconds: float = SECONDS, today: date | None = None) -> Iterator[Change]:
+    """One for every decision, changed or not. `seconds` is the time limit for each."""
+    for before, after in paired(old, new):
+        if before and after:
+            yield _compared(only(old, before), only(new, after), seconds, today or date.today())
+        elif before:
+            yield Change(old.decisions[before].question, before, None, "gone", _words(only(old, before)), [])
+        elif after:
+            yield Change(new.decisions[after].question, None, after, "new", [], _words(only(new, after)))
+
+
+def _compared(old: Book, new: Book, seconds: float, today: date) -> Change:
+    names, before, after = [next(iter(each.decisions)) for each in (old, new)], _words(old), _words(new)
+    if old.decision.question != new.decision.question:
+        before, after = [old.decision.question, *before], [new.decision.question, *after]
+    gone, added = [e for e in before if e not in after], [e for e in after if e not in before]
+    change = Change(old.decision.question, names[0], names[1], "same", gone, added)
+    try:
+        programs = Program(unplaced(old, names[0])), Program(unplaced(new, names[1]))
+    except InputError as error:
+        return change._replace(verdict="not_proved", why=f"it is refused. {error}".removesuffix("."))
+    if logic_of(programs[0].book) != logic_of(programs[1].book):
+        change = change._replace(is_in_logic=True, renamed=renamed_facts(old, new))
+        try:
+            change = _proved(change, programs, TimeLimit(seconds), today)
+        except NotProved as cause:
+            return change._replace(verdict="not_proved", why=str(cause))
+    if change.verdict == "same" and (doubts := [*changed_wordings(old, new), *changed_readings(*programs)]):
+        why = f"a fact may no longer mean what it did: {'; '.join(doubts)}"
+        return change._replace(verdict="not_proved", why=why, longest_list=None)
+    return change
+
+
+def _words(book: Book) -> list[str]:
+    words: list[str | None] = []
+    for _, line in book.lines():
+        words.append(line.quote)
+        if isinstance(line, Line) and line.ruling:
+            words.append(line.ruling if line.approved else f"{line.ruling} (a draft ruling)")
+    words += [each.text for each in book.conditions.values() if each.when is None]
+    words += [each.note for each in book.decisions.values()]
+    return list(dict.fromkeys(filter(None, words)))
+
+
+def _proved(change: Change, programs: tuple[Program, Program], limit: TimeLimit, today: date) -> Change:
+    books = programs[0].book, programs[1].book
+    for longest in LENGTHS:
+        try:
+            with giving_up():
+                versions = Versions(Anyone(longest, ratio_of), books, change.renamed or {}, limit, today)
+                flip = _first_confirmed(versions.people_who_differ(), programs, today)
+        except OutOfTime:
+            if change.longest_list is None:
+                raise
+            break
+        if flip or not versions.has_lists:
+            return change._replace(verdict="differs" if flip else "same", flip=flip, longest_list=None)
+        change = change._replace(longest_list=longest)
+    return change
+
+
+def _first_confirmed(
+    people: Iterator[Witness], programs: tuple[Program, Program], today: date
+) -> Flip | None:
+    """None only if there is nobody to confirm."""
+    is_doubted = False
+    try:
+        for witness in people:
+            if flip := _flip(witness, programs, today):
+                return flip
+            is_doubted = True
+    except OutOfTime:
+        if not is_doubted:
+            raise
+    if is_doubted:
+        raise NotProved(UNCONFIRMED)
+    return None
+
+
+def _flip(witness: Witness, programs: tuple[Program, Program], today: date) -> Flip | None:
+    def outcomes(person: Sample) -> list[Outcome | str]:
+        return [replayed(each, person, witness.today) for each in programs]
+
+    def told(person: Sample) -> list[str]:
+        return [_told(each, _exactly) for each in outcomes(person)]
+
+    # A condition that either book works out is left for it to work out.
+    worked_out = {name for each in programs for name, own in each.book.conditions.items() if own.when}
+    person = {key: each for key, each in witness.person.items() if key not in worked_out - witness.denied}
+    if (both := told(person))[0] == both[1]:
+        return None
+    person = with_fewest_facts(person, lambda fewer: told(fewer) == both)
+    found = outcomes(person)
+    wordings = ([_told(each, wording) for each in found] for wording in (_briefly, _fully, _exactly))
+    before, after = next(each for each in wordings if each[0] != each[1])
+    by_today = witness.today != today and any(isinstance(each, str) or each.by_today for each in found)
+    error = next((each for each in found if isinstance(each, str)), None)
+    return Flip(person, before, after, witness.today if by_today else None, error)
+
+
+def _told(outcome: Outcome | str, wording: Callable[[Answer], str]) -> str:
+    """The order of the answers is no part of an outcome."""
+    if isinstance(outcome, str):
+        return AN_ERROR
+    return (
+        DEPENDS if outcome.status == "conditional" else "; ".join(sorted(set(map(wording, outcome.answers))))
     )
 
 
-class Impact:
-    """What one changed decision does to each person in a list."""
-
-    def __init__(self, old: Book, new: Book, change: Change) -> None:
-        assert change.old
-        assert change.new
-        self._programs = [
-            Program(unplaced(book, name)) for book, name in ((old, change.old), (new, change.new))
-        ]
-        self._is_burden = new.decisions[change.new].is_burden
-
-    def on(self, facts: dict[str, Fact], today: date | None) -> tuple[Effect | None, str, str]:
-        """And the outcome before and after."""
-        before, after = (
-            decided(
-                program,
-                {key: value for key, value in facts.items() if as_name(key) in program.book.names},
-                today,
-            )
-            for program in self._programs
-        )
-        said = outcome_in_words(before), outcome_in_words(after)
-        old, new = _worth(before), _worth(after)
-        if plain(said[0]) == plain(said[1]):
-            return None, *said
-        if old is None or new is None or old[0] == new[0] or len({old[1], new[1]} - {None}) > 1:
-            return "changes", *said
-        if self._is_burden is None and "yes" not in said:
-            return "goes up" if new[0] > old[0] else "goes down", *said
-        return "gains" if (new[0] > old[0]) != bool(self._is_burden) else "loses", *said
+def _briefly(answer: Answer) -> str:
+    return answer.amount or answer.text
 
 
-def _worth(result: Outcome) -> tuple[Fraction | float, object] | None:
-    """A size, and what it is a size of."""
-    if result.status != "answered" or len(result.answers) != 1:
-        return None
-    text = result.answers[0].amount or result.answers[0].text
-    if text in (*OPPOSITE, "none"):
-        return int(text == "yes"), None
-    figures = [each for each in find_quantities(text) if each.kind != "date"]
-    return (figures[0].high, (figures[0].kind, figures[0].per)) if len(figures) == 1 else None
+def _fully(answer: Answer) -> str:
+    text = f"{answer.amount} ({answer.defined_as})" if answer.amount else answer.text
+    return f'{text} ("{answer.hedge}")' if answer.hedge and answer.text != "none" else text
+
+
+def _exactly(answer: Answer) -> str:
+    return f"{_fully(answer)}, exactly {answer.value}" if answer.value else _fully(answer)

@@ -5,9 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from onlyif.errors import InputError
-from onlyif.review.examples import decided
-from onlyif.review.replaying import UNCONFIRMED, in_words, with_fewest_facts
+from onlyif.review.replaying import UNCONFIRMED, in_words, replayed, with_fewest_facts
 from onlyif.rules.answers import Outcome
 from onlyif.rules.book import Book, Value, Where
 from onlyif.rules.branches import branches_of
@@ -78,7 +76,11 @@ class Reporter:
             ends = [date.fromordinal(int(each)).isoformat() for each in ends]
 
         def shows(person: Sample) -> bool:
-            found = self._outcome(person, witness) if name in person or not gap.is_stated else None
+            found = (
+                replayed(self._program, person, witness.today)
+                if name in person or not gap.is_stated
+                else None
+            )
             return isinstance(found, Outcome) and all(each.by_refutation for each in found.answers)
 
         is_a_stretch = (
@@ -123,7 +125,7 @@ class Reporter:
             return self.not_proved(UNCONFIRMED, hazard.where)
 
         def shows(person: Sample) -> bool:
-            found = self._outcome(person, witness)
+            found = replayed(self._program, person, witness.today)
             return isinstance(found, str) and found.startswith(f"{hazard.where[1]} ") and str(fault) in found
 
         if hazard.cause == "gap":
@@ -157,13 +159,6 @@ class Reporter:
 
     def _evaluation(self, person: Sample, witness: Witness) -> Evaluation:
         return Evaluation(self._program, witness.typed(self._book, person))
-
-    def _outcome(self, person: Sample, witness: Witness) -> Outcome | str:
-        """Or the error's message."""
-        try:
-            return decided(self._program, person, witness.today)
-        except InputError as error:
-            return str(error)
 
 
 def _every_use(run: Evaluation) -> Iterator[Worked]:

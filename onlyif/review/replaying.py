@@ -1,11 +1,15 @@
 """Between the prover and the evaluator. No person is shown whom the evaluator has not decided."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 from fractions import Fraction
+from typing import Any
 
 from onlyif.english.units_of_measure import ends_in, one_of
-from onlyif.review.examples import described
+from onlyif.errors import InputError
+from onlyif.review.examples import decided, described
+from onlyif.rules.answers import Outcome
+from onlyif.rules.evaluator import Program
 from onlyif.rules.people import Sample
 
 UNCONFIRMED = "the solver found a person, but the evaluator does not confirm it"
@@ -16,6 +20,14 @@ def ratio_of(unit: str, other: str) -> Fraction | None:
     one = one_of(unit)
     ends = ends_in(one, other) if one and unit and other else None
     return (Fraction(ends.low) + Fraction(ends.high)) / 2 if ends else None
+
+
+def replayed(program: Program, person: Mapping[str, Any], today: date) -> Outcome | str:
+    """Or the error's message."""
+    try:
+        return decided(program, person, today)
+    except InputError as error:
+        return str(error)
 
 
 def with_fewest_facts(person: Sample, shows: Callable[[Sample], bool]) -> Sample:

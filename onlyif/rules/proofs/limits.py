@@ -16,6 +16,10 @@ class NotProved(Exception):
     """Says why, in words that can follow a colon."""
 
 
+class OutOfTime(NotProved):
+    """Or past what the solver can do in any time."""
+
+
 @contextmanager
 def giving_up() -> Iterator[None]:
     """On a book that is within the limits of the language, yet too much for a proof or its replay."""
@@ -48,4 +52,4 @@ class TimeLimit:
 
     def check(self) -> None:
         if self.left <= 0:
-            raise NotProved(f"the time limit of {self.seconds:g} s ran out")
+            raise OutOfTime(f"the time limit of {self.seconds:g} s ran out")

@@ -11,7 +11,7 @@ from onlyif.rules.amounts import currency_in
 from onlyif.rules.given import assumption
 from onlyif.rules.proofs.anyone import Anyone, Fact
 from onlyif.rules.proofs.dates import in_one_order, on_the_calendar
-from onlyif.rules.proofs.limits import NotProved, TimeLimit
+from onlyif.rules.proofs.limits import OutOfTime, TimeLimit
 from onlyif.rules.proofs.terms import Amount, Test, all_of, as_term, compare, is_whole, multiply, negated
 from onlyif.rules.proofs.uses import Use
 from onlyif.rules.proofs.values import Day
@@ -24,7 +24,7 @@ SECONDS_FOR_A_PERSON, SECONDS_FOR_A_WISH = 10.0, 1.0
 WIDEST_STRETCH, STRIDE_GROWTH = 10**9, 30
 SECONDS_FOR_A_FIRST_TRY = 0.15
 _FOR_HARD_QUESTIONS = ("simplify", "propagate-values", "solve-eqs", "smt")
-STEPS_NEARBY = 200
+STEPS_NEARBY, DAYS_NEARBY = 200, (3000, 40_000)
 USUAL_AGE, USUAL_SUM = 30, 100
 
 
@@ -46,6 +46,7 @@ class Search:
         self._solver = z3.SimpleSolver(anyone.context)
         self._solver.add(self._given)
         self._model: Any = None
+        self._is_hard = False
 
     @contextmanager
     def supposing(self, *tests: Test) -> Iterator[None]:
@@ -68,7 +69,7 @@ class Search:
         found = self._check(test, self.limit.left)
         if found == z3.unknown:
             self.limit.check()
-            raise NotProved("its arithmetic is beyond the solver, as products of several facts can be")
+            raise OutOfTime("its arithmetic is beyond the solver, as products of several facts can be")
         return bool(found == z3.sat)
 
     def holds(self, test: Test) -> bool:
@@ -126,6 +127,7 @@ class Search:
         with self.supposing(test):
             solver, found = self._solver, _solved(self._solver, first)
             if found == z3.unknown:
+                self._is_hard = True
                 solver = z3.Then(*_FOR_HARD_QUESTIONS, ctx=self.anyone.context).solver()
                 solver.add(self._solver.assertions())
                 found = _solved(solver, seconds - first)
@@ -150,7 +152,7 @@ class Search:
             self._wish(test)
         for fact in self.facts:
             if fact.declared.type == "list" and self.holds(fact.is_there):
-                self._settle(fact.term, 1, 1)
+                self._settle(fact, 1)
         facts = [each for each in self.facts if each.declared.type != "list" and self.holds(each.is_there)]
         numbers = [each for each in facts if each.declared.type == "number"]
         for fact in self.facts:
@@ -158,10 +160,16 @@ class Search:
             self._wish(negated(fact.has_its_unit))
         for fact in numbers:
             self._wish(fact.term >= 0)
+        aways = [each.term - self._usual(each) for each in facts if each.declared.type == "date"]
+        for days in DAYS_NEARBY:
+            if self._wish(all_of(*(all_of(each >= -days, each <= days) for each in aways))):
+                break
         # All get their decimals before any gets its value, which could leave another with a third.
         steps = {fact: self._steps_of(fact) for fact in numbers}
         for fact in sorted(facts, key=lambda each: each.declared.assume is None):
-            self._settle(fact.term, self._usual(fact), steps.get(fact, 1))
+            # Where the question is hard, it is quick again once only one fact can move.
+            others = [each for each in facts if each is not fact] if self._is_hard else []
+            self._settle(fact, self._usual(fact), steps.get(fact, 1), others)
 
     def _steps_of(self, fact: Fact) -> int:
         for steps in STEPS_IN_A_UNIT:
@@ -186,14 +194,17 @@ class Search:
             return assumed
         return USUAL_AGE if variable.unit == "years old" else USUAL_SUM if currency_in(variable.unit) else 1
 
-    def _settle(self, term: Any, usual: Any, steps: int) -> None:
+    def _settle(self, fact: Fact, usual: Any, steps: int = 1, held: Sequence[Fact] = ()) -> None:
         """Fixes it as near to the usual value as it can be."""
-        if not self._wish(compare("==", term, usual)) and steps and not isinstance(usual, bool):
-            away = (term - int(usual)) * steps
-            distance = z3.If(away < 0, -away, away)
-            if not self._wish(distance <= STEPS_NEARBY):
-                self._wish(distance <= STEPS_NEARBY**2)
-            self._least(distance, 0)
+        term = fact.term
+        with self.supposing(*(each.term == self.value(each.term) for each in held)):
+            if not self._wish(compare("==", term, usual)) and steps and not isinstance(usual, bool):
+                away = (term - int(usual)) * steps
+                distance = z3.If(away < 0, -away, away)
+                if not self._wish(distance <= STEPS_NEARBY):
+                    self._wish(distance <= STEPS_NEARBY**2)
+                self._least(distance, 0)
+                self._wish(away == self.value(distance))
         self._solver.add(term == self.value(term))
 
     def _least(self, whole: Amount, floor: int) -> None:

@@ -25,7 +25,9 @@ class Witness:
         stated = {name: each for name, each in stated.items() if name not in left_out}
         self.person = self._facts(stated, is_typed=False)
         """As a caller would give them."""
-        self.person |= {name: False for each in omissions for name in each.denied}
+        self.denied = {name for each in omissions for name in each.denied}
+        """The conditions on a figure that this person does not have at all."""
+        self.person |= dict.fromkeys(sorted(self.denied), False)
         values = self._facts(stated, is_typed=True)
         for name, fact in stated.items():
             values |= {in_unit(name, unit): self._number(term) for unit, term in fact.converted.items()}
