@@ -1,6 +1,7 @@
 import gc
 import hashlib
 import os
+import shutil
 import threading
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ import writer_guard
 from click.testing import CliRunner
 from hypothesis import settings
 from loopback import ChatServer
+from playwright.sync_api import sync_playwright
 from policies import GRANT
 
 from onlyif.cli.main import main
@@ -176,3 +178,14 @@ def providers_on_loopback(server, monkeypatch):
         monkeypatch.setenv(name, os.devnull)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-background-networking", "--disable-component-update"]
+        )

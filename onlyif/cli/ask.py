@@ -78,7 +78,7 @@ def ask(
     from onlyif.asking import ask_loaded, make_request
     from onlyif.loading import load, question_for, rule_content, units_in
     from onlyif.nodes.graph_options import GraphOptions
-    from onlyif.views.standalone import as_page
+    from onlyif.views.answer import as_page
     from onlyif.views.summary import safe_json
 
     if (question := question_for(rule, question)) is None:

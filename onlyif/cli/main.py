@@ -20,6 +20,7 @@ from onlyif.cli.evaluate import evaluate
 from onlyif.cli.examples import examples
 from onlyif.cli.mcp import mcp
 from onlyif.cli.rules import rules
+from onlyif.cli.serve import serve
 from onlyif.errors import InputError, OnlyIfError
 
 
@@ -60,5 +61,5 @@ def main(ctx: click.Context) -> None:
     consent.ask = agrees if ctx.invoked_subcommand in ("ask", "batch", "chat", "eval", "rules") else None
 
 
-for command in (ask, batch, cache, chat, check, diff, evaluate, examples, mcp, rules):
+for command in (ask, batch, cache, chat, check, diff, evaluate, examples, mcp, rules, serve):
     main.add_command(command)

@@ -47,7 +47,7 @@ def show(result: "Result") -> None:
 
 def page_target(page: Path | None, reads: Iterable[Path | None]) -> Target | None:
     """A saved web page is a likely slip, so only a page of onlyif's own is replaced."""
-    from onlyif.views.standalone import GENERATOR
+    from onlyif.views.templating import GENERATOR
 
     if page is None:
         return None

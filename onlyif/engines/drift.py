@@ -119,7 +119,7 @@ class _Layout:
         ]
 
     def _is_postscript(self, edit: Edit) -> bool:
-        """A paragraph that is added at the very end is the last section's only if it speaks of its subject."""
+        """A paragraph added at the very end is the last section's only if it speaks of its subject."""
         last = edit.after[-1] if edit.after else None
         if (
             not last

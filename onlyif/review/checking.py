@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import islice
 from typing import Any, TypeGuard
 
 from onlyif.documents.doubts import doubts_about, unread_in
@@ -22,14 +22,14 @@ from onlyif.errors import InputError
 from onlyif.review.examples import described, outcome_of
 from onlyif.review.findings import Finding, entry_and_all_below
 from onlyif.rules.amounts import number_text
-from onlyif.rules.book import OPPOSITE, Book, BookAnswer, BookCondition, Cited, Line
+from onlyif.rules.book import Book, BookAnswer, BookCondition, Cited, Line
 from onlyif.rules.book_file import Lines
 from onlyif.rules.branches import branches_of
 from onlyif.rules.citing import Sources
 from onlyif.rules.dependencies import every_expression, only, tested_variable
-from onlyif.rules.evaluator import Evaluation, Program
+from onlyif.rules.evaluator import Program
 from onlyif.rules.logic import write
-from onlyif.rules.people import ends_of, for_anyone, people_where, rules_of, stretches
+from onlyif.rules.people import for_anyone
 from onlyif.rules.syntax import Expression, parse
 from onlyif.rules.unknowns import Fork, attempt, forks_and_leaves
 from onlyif.rules.vetting import vet
@@ -219,61 +219,16 @@ def _figures_of(line: Cited) -> tuple[str, list[Expression]]:
 
 
 def _of_the_logic(book: Book) -> Iterator[Finding]:
-    for name in book.decisions:
-        with suppress(InputError):
-            for each in _flaws(Program(unplaced(book, name))):
-                yield Finding("logic", f"{name}: {each}", entry_and_all_below(book, "decisions", name))
+    """Not told apart by their people, since the solver may find another next time."""
+    from onlyif.review.flaws import flaws_in  # z3 is slow to load
 
-
-def _flaws(program: Program) -> list[str]:
-    try:
-        run = for_anyone(program.book)
-        rules = rules_of(run)
-        return [*_impossible(run, rules), *_overlaps(run, rules), *_gaps(run, rules)]
-    except InputError:
-        return ["it is too tangled to check for gaps and overlaps."]
-
-
-def _impossible(run: Evaluation, rules: Sequence[Any]) -> Iterator[str]:
-    for answer, rule in zip(run.book.decision.answers, rules, strict=True) if not run.by_today else ():
-        if rule is False:
-            yield f'"{answer.text}" can never happen: its conditions exclude each other.'
-        elif rule is True and answer.rule and answer.text in OPPOSITE:
-            yield f'"{OPPOSITE[answer.text]}" can never happen: the rule holds for everyone.'
+    for flaw in flaws_in(book):
+        section, name = map(str, flaw.where[:2])
+        yield Finding(flaw.kind, flaw.message, [flaw.where, entry_and_all_below(book, section, name)])
 
 
 def _subjects(rule: Any) -> list[Any]:
     return list(dict.fromkeys(each.subject for each in forks_and_leaves(rule) if type(each) is Fork))
-
-
-def _overlaps(run: Evaluation, rules: Sequence[Any]) -> Iterator[str]:
-    """Only of tiers, which test one variable. Other answers may well apply together."""
-    variables = run.book.variables
-    scales = {name for name, each in variables.items() if each.type != "boolean"}
-    tiers = [
-        (answer, rule, {name for each in _subjects(rule) for name in each.needs} & scales)
-        for answer, rule in zip(run.book.decision.answers, rules, strict=True)
-        if all(each.fact for each in _subjects(rule))
-    ]
-    for (first, one, own), (second, other, theirs) in combinations(tiers, 2):
-        both = run.unknowns.joined(False, [one, other]) if own & theirs else False
-        run.unknowns.steps = 0
-        for person in list(people_where(both, variables))[:1]:
-            if all(each.fact in variables or each.fact in run.book.conditions for each in _subjects(both)):
-                pair = f'"{first.text}" and "{second.text}"'
-                yield f"the tiers {pair} overlap: both apply to {described(person)}."
-
-
-def _gaps(run: Evaluation, rules: Sequence[Any]) -> Iterator[str]:
-    """Values that get no answer, though some on either side do."""
-    any_answer, variables = run.unknowns.joined(True, rules) if len(rules) > 1 else True, run.book.variables
-    for subject in _subjects(any_answer):
-        if subject.fact in variables and variables[subject.fact].type in ("number", "date"):
-            along = stretches(run, any_answer, subject)
-            for n in range(1, len(along.cuts)) if type(along) is Fork else ():
-                if along.branches[n] is False and (ends := ends_of(along, n, variables)):
-                    span = " to ".join(map(str, ends))
-                    yield f"the tiers leave a gap: none applies to {subject.fact}={span}."
 
 
 def _unused(units: Sequence[Unit], quoted: Sequence[Passage]) -> Iterator[Passage]:

@@ -1,4 +1,4 @@
-"""A result as HTML, for a notebook or a page. Every word of a document or a user is escaped."""
+"""A result as HTML, for a notebook. Every word of a document or a user is escaped."""
 
 from html import escape
 
@@ -12,20 +12,19 @@ _COLOURS = {"✓": "#1a7f37", "✗": "#cf222e", "?": "#9a6700", "·": "#6e7781"}
 
 
 def as_html(result: Result) -> str:
-    body = f"<p><strong>{escape(headline(result))}</strong></p>{details(result)}"
+    body = f"<p><strong>{escape(headline(result))}</strong></p>{_details(result)}"
     # The classes stop a notebook from typesetting "$5 or $10" as mathematics.
     return f'<div class="onlyif tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
-def details(result: Result, *, linked: bool = False) -> str:
-    """All but the headline. With `linked`, a condition links to its place in the source."""
+def _details(result: Result) -> str:
     parts = [f"<p>{escape(each)}</p>" for each in premises(result)]
     options = [*result.answers, *result.ruled_out]
     for answer in options:
         if root := rows_of(answer, result):
             title = escape(answer.text) + " (ruled out)" * (answer in result.ruled_out)
-            parts += [f"<p><b>{title}</b></p>" * (len(options) > 1), _list([root], linked, indent=0)]
-    parts.append(_working(result, linked))
+            parts += [f"<p><b>{title}</b></p>" * (len(options) > 1), _list([root], indent=0)]
+    parts.append(_working(result))
     if changes := why_not(result):
         parts.append(f"<p>{WOULD_CHANGE} {escape('; or '.join(changes))}.</p>")
     parts += [f"<p>{_quote(quote)}</p>" for quote in result.evidence if not result.conditions]
@@ -38,12 +37,10 @@ def _quote(quote: Quote) -> str:
     return f"<q>{escape(quote.words)}</q> <small>{escape(place(quote))}</small>"
 
 
-def _working(result: Result, linked: bool) -> str:
+def _working(result: Result) -> str:
     items = []
-    for number, step in enumerate(step_lines(result), 1):
+    for step in step_lines(result):
         source = _quote(step.quote) if step.quote else ""
-        if step.quote and linked:
-            source = f'<q>{escape(step.quote.words)}</q> <a href="#step-{number}">step {number}</a>'
         below = "<br>".join(filter(None, [source, escape(step.ruling)]))
         items.append(
             f'<li style="margin:.35em 0 .35em {step.depth * 0.9:.1f}em;padding-left:.6em;'
@@ -55,7 +52,7 @@ def _working(result: Result, linked: bool) -> str:
     return f"<p><b>{steps_title(result)}</b></p>{listed}" if items else ""
 
 
-def _list(rows: list[Row], linked: bool, indent: float) -> str:
+def _list(rows: list[Row], indent: float) -> str:
     items = []
     for row in rows:
         meaning = MEANINGS[row.mark]
@@ -63,19 +60,16 @@ def _list(rows: list[Row], linked: bool, indent: float) -> str:
             f'<b role="img" aria-label="{meaning}" title="{meaning}" '
             f'style="position:absolute;left:0;color:{_COLOURS[row.mark]}">{row.mark}</b>'
         )
-        detail = _list(row.children, linked, 0.2) if row.children else ""
+        detail = _list(row.children, 0.2) if row.children else ""
         if row.note and not row.condition:
             detail = f'<div style="opacity:.8;font-size:.9em">{escape(row.note)}</div>'
         if condition := row.condition:
-            name = escape(condition.id)
             said = (
                 f"You said <q>{escape(condition.because)}</q>"
                 if condition.because
                 else escape(row.note or meaning).capitalize()
             )
-            source = "" if linked else f"<br>{_quote(condition.quote)}"
-            link = f' <a href="#{name}">{name}</a>' * linked
-            detail = f'{link}<div style="opacity:.8;font-size:.9em">{said}{source}</div>'
+            detail = f'<div style="opacity:.8;font-size:.9em">{said}<br>{_quote(condition.quote)}</div>'
         items.append(
             f'<li style="position:relative;padding-left:1.3em;margin:.3em 0">'
             f"{mark}{escape(row.label)}{detail}</li>"

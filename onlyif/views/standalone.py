@@ -1,13 +1,6 @@
 """One self-contained page: the answer, the condition tree and the highlighted source."""
 
-from collections.abc import Sequence
 from html import escape
-
-from onlyif.documents.units import Unit
-from onlyif.result import Result
-from onlyif.views.page import details
-from onlyif.views.source import SIGNS, source_html
-from onlyif.views.summary import headline
 
 GENERATOR = '<meta name="generator" content="onlyif">'
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -31,21 +24,6 @@ mark{color:inherit}.evidence{background:#ddf4ff}.satisfied{background:#dafbe1;bo
 border:1px solid #d0d7de;border-radius:1em;scroll-margin:30vh}.tag:target{outline:2px solid #0969da}
 .key{font-size:.85rem}a{color:#0969da;font-size:.8rem}
 """
-
-
-def as_page(result: Result, units: Sequence[Unit], scenario: str = "") -> str:
-    signs = {**SIGNS, "evidence": "evidence"}
-    key = " &nbsp; ".join(f'<span class="{kind}">{sign}</span>' for kind, sign in signs.items())
-    question, source = escape(result.question), source_html(result, units)
-    lines = [
-        f"<header><p><b>{question}</b></p><p>{escape(scenario)}</p>",
-        f"<h1>{escape(headline(result))}</h1></header><main><section>",
-        "<h2>What it rests on</h2>" * bool(result.answers),
-        f"{details(result, linked=True)}</section>",
-        f'<section><h2>In the source</h2><p class="key">{key}</p>{source}</section>' * bool(source),
-        "</main>",
-    ]
-    return html_page(result.question, "\n".join(lines))
 
 
 def html_page(title: str, body: str, style: str = "") -> str:

@@ -1,21 +1,9 @@
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 from policies import CAN_I, FEES, GRANT
 
 import onlyif
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 HOSTILE = "<img src=x onerror=\"document.title='run'\"></p><script>document.title='run'</script>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

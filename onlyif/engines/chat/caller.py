@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from pydantic import BaseModel, ValidationError
 
 from onlyif.engines.chat.connection import Connection, Schema
-from onlyif.engines.kept_rules import keep, place_for
+from onlyif.engines.kept_rules import keep, kept_at, place_for
 from onlyif.engines.protocol import Commission
 from onlyif.errors import ModelError
 from onlyif.prompts.conditions import FRAME, REPAIR
@@ -140,7 +140,7 @@ class Caller:
         path = model and place_for(_json([model, *(each.content for each in messages)]), KEPT_SUFFIX)
         with suppress(OSError, ValueError):
             if path:
-                return _salvaged(read, path.read_text(encoding="utf-8"))
+                return _salvaged(read, kept_at(path).decode())
         reply, result = self._repaired(list(messages), schema, read)
         if path:
             keep(path, reply.encode(errors="replace"))

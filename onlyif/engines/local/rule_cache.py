@@ -8,7 +8,7 @@ from functools import cache
 
 from pydantic import TypeAdapter, ValidationError
 
-from onlyif.engines.kept_rules import keep, place_for
+from onlyif.engines.kept_rules import keep, kept_at, place_for
 from onlyif.engines.local.models.decoder import Piece, Prompt
 from onlyif.engines.local.models.defaults import WRITER_ADAPTER
 from onlyif.engines.model_files import identity
@@ -27,7 +27,7 @@ def kept(model: str, prompt: Prompt, write: Callable[[], list[Piece]]) -> list[P
     key = json.dumps([identity(model), prompt.tuned and _adapter_digest(), prompt])
     path = place_for(key, f"v{RULES_FORMAT}")
     with suppress(OSError, ValidationError):
-        return _PIECES.validate_json(path.read_bytes())
+        return _PIECES.validate_json(kept_at(path))
     pieces = write()
     keep(path, _PIECES.dump_json(pieces))
     return pieces

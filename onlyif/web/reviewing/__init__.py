@@ -1,0 +1,1 @@
+"""The pages on which a policy's owner reviews its book."""
