@@ -10,7 +10,6 @@ from onlyif.documents.html_nodes import (
     ancestors,
     attribute,
     descendants,
-    has_text,
     is_element,
     is_hidden,
     is_undisplayed,
@@ -34,8 +33,10 @@ class Panels:
         self._order = {id(each): number for number, each in enumerate(elements)}
         self._next: dict[int, Any] = {}
         self._previous: dict[int, Any] = {}
-        for parent in elements:
-            worded = [each for each in parent.children or () if _holds_words(each)]
+        self._worded: dict[int, list[Any]] = {}
+        for parent in reversed(elements):  # children first, so that each is looked at once
+            worded = [each for each in parent.children or () if self._holds_words(each)]
+            self._worded[id(parent)] = worded
             for first, second in pairwise(worded):
                 self._next[id(first)], self._previous[id(second)] = second, first
         self._openers: dict[int, Any] = {}
@@ -113,8 +114,25 @@ class Panels:
                 return None
             following = self._next.get(id(node))
             if following is not None:
-                return _closed_part(following) if is_element(following) else None
+                return self._closed_part(following) if is_element(following) else None
         return None
+
+    def _closed_part(self, wrapper: Any) -> Any:
+        """What is hidden within wrappers that hold nothing else. Failing that, the outermost."""
+        node = wrapper
+        while not is_hidden(node):
+            inside = self._worded[id(node)]
+            if len(inside) != 1 or not is_element(inside[0]):
+                return wrapper
+            node = inside[0]
+        return node
+
+    def _holds_words(self, node: Any) -> bool:
+        """A button counts though it shows only an icon."""
+        if node.name == "#text":
+            return bool(node.data.strip())
+        is_prose = node.name not in ("script", "style")
+        return node.name == "button" or (is_prose and bool(self._worded.get(id(node))))
 
     def _is_title(self, opener: Any, panel: Any) -> bool:
         """A heading is one already, a link in a sentence belongs to it, and "Read more" names nothing."""
@@ -129,17 +147,6 @@ class Panels:
         if lead_in and text_in(lead_in).endswith(":") and re.match(_VERB, words.lower()):
             return False  # "Show the conditions" must not part them from their lead-in
         return is_closable and not is_prose and not _BARE_PROMPT.fullmatch(words)
-
-
-def _closed_part(wrapper: Any) -> Any:
-    """What is hidden within wrappers that hold nothing else. Failing that, the outermost."""
-    node = wrapper
-    while not is_hidden(node):
-        inside = [each for each in node.children if _holds_words(each)]
-        if len(inside) != 1 or not is_element(inside[0]):
-            return wrapper
-        node = inside[0]
-    return node
 
 
 def _named_pairs(elements: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
@@ -196,11 +203,6 @@ def _is_marked_as_panel(node: Any) -> bool:
         or attribute(node, "data-state") in ("closed", "inactive")
         or bool(_WIDGET.search(attribute(node, "class")))
     )
-
-
-def _holds_words(node: Any) -> bool:
-    """A button counts though it shows only an icon."""
-    return node.name not in ("script", "style") and (has_text(node) or node.name == "button")
 
 
 def _is_heading(node: Any) -> bool:
