@@ -92,10 +92,16 @@ def _parts(pages: Sequence[_Read]) -> list[Line | Table]:
         tables, lines = ruled_tables(body, page.drawing, before)
         for number, part in enumerate(in_reading_order(lines, tables, page.drawing.dividers, before)):
             if isinstance(part, Table):
-                if before and number == 0 and carry_on(before, part):
+                if last and parts[-1] is last and _starts_higher(part, last) and carry_on(last, part):
                     continue
                 if before and before is last and number <= TITLE_LINES:
                     borrow_header(part, before)
                 last = part
             parts.append(part)
     return parts
+
+
+def _starts_higher(table: Table, before: Table) -> bool:
+    """Whether it is at the top of the next page or column."""
+    first, last = table.lines[0], before.lines[-1]
+    return first.page > last.page or first.y >= last.y

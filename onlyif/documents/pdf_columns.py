@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from onlyif.documents.markers import MARKER
 from onlyif.documents.pdf_gutters import Stretch, as_table_only, stretch_at
-from onlyif.documents.pdf_lines import Box, Line, as_one, is_marker, is_value, levels, top_down
+from onlyif.documents.pdf_lines import Box, Line, Word, as_one, is_marker, is_value, levels, top_down
 from onlyif.documents.pdf_pairs import UNPAIRED, in_pairs, pairing
 from onlyif.documents.pdf_rows import is_stored_by_cell
 from onlyif.documents.pdf_tables import Field, Table, filled, is_bold, may_be_header, rows_under
@@ -24,21 +25,15 @@ def in_reading_order(
     lines: Sequence[Line], tables: Sequence[Table], dividers: Sequence[Box], before: Table | None = None
 ) -> list[Part]:
     """`tables` are the page's ruled ones, and `before` is the table that ended the page before."""
-    return _Order(tables, dividers, before).of(lines)
+    stand_ins = [_stand_in(table, number) for number, table in enumerate(tables)]
+    return _Order(tables, dividers, before).read([*lines, *stand_ins])
 
 
 class _Order:
     def __init__(self, tables: Sequence[Table], dividers: Sequence[Box], before: Table | None) -> None:
-        self._dividers, self._before = dividers, before
-        # A ruled table takes its turn as one line that is as wide as it is.
-        self._tables = {_stand_in(table): table for table in tables}
+        self._tables, self._dividers, self._before = tables, dividers, before
 
-    def of(self, lines: Sequence[Line]) -> list[Part]:
-        tables = {(each.y, each.order): table for each, table in self._tables.items()}
-        parts = self._read([*lines, *self._tables])
-        return [tables[p.y, p.order] if isinstance(p, Line) and p.order < 0 else p for p in parts]
-
-    def _read(self, lines: Sequence[Line]) -> list[Part]:
+    def read(self, lines: Sequence[Line]) -> list[Part]:
         rows = levels(lines)
         parts: list[Part] = []
         done = seed = 0
@@ -49,19 +44,19 @@ class _Order:
                     break
             if found:
                 start, end, own = found
-                parts += _plain(rows[done:start]) + own
+                parts += self._plain(rows[done:start]) + own
                 done = seed = end
             else:
                 seed += 1
-        return parts + _plain(rows[done:])
+        return parts + self._plain(rows[done:])
 
     def _side_by_side(self, stretch: Stretch) -> Found | None:
         left, right = stretch.sides()
         if _is_numbering(top_down(left), top_down(right)):
             return None
-        has_table = any(line.order < 0 for line in (*left, *right))
-        if has_table or _are_passages(left, right):
-            columns = stretch.as_columns_only()
+        has_table = any(line.table is not None for line in (*left, *right))
+        columns = stretch.as_columns_only()
+        if has_table or _are_passages(left, right) or _are_passages(*columns.sides()):
             paired = None if has_table else self._stored_as_table(stretch) or self._paired(columns)
             if paired or not all(columns.sides()):
                 return paired
@@ -89,6 +84,8 @@ class _Order:
             return None
         if _has_side_headings(table):
             return stretch.start, stretch.end, _under_side_headings(table)
+        if any(_has_heading(each) for row in table.rows for each in row):
+            return None
         pairs = [row for row in table.rows if len(filled(row)) > 1]
         has_header = pairs[:1] == table.rows[:1] and may_be_header(pairs[0])
         is_table = has_header or len(pairs) > 2 or self._goes_on(table, stretch)
@@ -99,23 +96,28 @@ class _Order:
         if not all(stretch.sides()):
             return None
         inner = stretch.from_its_first_pair()
-        left, right = inner.sides()
-        left, right = top_down(left), top_down(right)
+        left, right = map(top_down, inner.sides())
         if not (left and right):
             return None
         header = [_header_of(left), _header_of(right)]
         if not all(header) or abs(left[0].y - right[0].y) > left[0].size:
             header = [[], []]
         body = [left[len(header[0]) :], right[len(header[1]) :]]
+        if _are_running_text(*body):
+            return None
         found = pairing(*body)
+        if found.misses > 1 / 3:
+            return None
         rows = [[Field(lines) for lines in header]] if header[0] else []
         rows += in_pairs([Field(lines) for lines in body])
         table = Table(
             [(min(e.left for e in side), max(e.right for e in side)) for side in (left, right)], rows
         )
-        if self._goes_on(table, inner) or (found.cuts and (found.is_meant or is_bold(rows[0]))):
+        has_header = is_bold(rows[0]) and left[0].size < 1.25 * left[-1].size  # larger ones are two headings
+        is_meant = found.is_meant and len(rows) > 2
+        if self._goes_on(table, inner) or is_meant or (found.cuts and has_header):
             return inner.start, inner.end, [table]
-        if len(found.cuts) > 1:
+        if (len(found.cuts) > 1 and not found.misses) or (found.cuts and found.is_meant):
             parts = self._in_turn(*stretch.sides())
             return stretch.start, stretch.end, [_doubted(part, UNPAIRED) for part in parts]
         return None
@@ -128,33 +130,31 @@ class _Order:
             shift, edge = margin - min(line.left for line in side), max(line.right for line in side)
             if not any(line.text[0].islower() for line in side):  # no line shows where the column ends
                 edge = max(edge, min(line.left for line in right) - shift)
-            for part in self._read(side):
+            for part in self.read(side):
                 if isinstance(part, Line):
                     words = [w._replace(left=w.left + shift, right=w.right + shift) for w in part.words]
                     parts.append(replace(part, words=words, edge=(part.edge or edge) + shift))
                 else:
+                    part.columns = [(start + shift, end + shift) for start, end in part.columns]
                     parts.append(part)
         return parts
 
+    def _plain(self, rows: Sequence[list[Line]]) -> list[Part]:
+        parts: list[Part] = []
+        for level in rows:
+            parts += [self._tables[line.table] for line in level if line.table is not None]
+            if own := [line for line in level if line.table is None]:
+                line = as_one(own)
+                wide = sum(after.left - run.right > 2.5 * line.size for run, after in pairwise(line.runs))
+                parts.append(_doubted(line, SCATTERED) if wide > 1 else line)
+        return parts
 
-def _stand_in(table: Table) -> Line:
+
+def _stand_in(table: Table, number: int) -> Line:
+    """A ruled table takes its turn as one line that is as wide as it is."""
     first = max(table.lines, key=lambda line: line.y)
-    word = first.words[0]._replace(text="Table", left=table.columns[0][0], right=table.columns[-1][1])
-    return Line(first.page, first.y, [word], order=-1 - round(abs(word.left)))
-
-
-def _plain(rows: Sequence[list[Line]]) -> list[Part]:
-    parts: list[Part] = []
-    for level in rows:
-        parts += [line for line in level if line.order < 0]
-        if own := [line for line in level if line.order >= 0]:
-            line = as_one(own)
-            gaps = [after.left - run.right for run, after in pairwise(line.runs)]
-            is_scattered = (
-                sum(gap > 2.5 * line.size for gap in gaps) > 1 and len(line.runs[0].words) + len(gaps) > 2
-            )
-            parts.append(_doubted(line, SCATTERED) if is_scattered else line)
-    return parts
+    word = Word("Table", table.columns[0][0], table.columns[-1][1], min(line.size for line in table.lines))
+    return Line(first.page, first.y, [word], first.order, table=number)
 
 
 def _doubted(part: Part, reason: str) -> Part:
@@ -181,8 +181,11 @@ def _flows(lines: Sequence[Line]) -> bool:
 
 def _are_passages(left: list[Line], right: list[Line]) -> bool:
     """Rather than the cells of a table."""
+    if not (left and right):
+        return False
     sides = [top_down(left), top_down(right)]
-    if 4 * sum(is_value(run.text) for line in sides[1] for run in line.runs) > len(sides[1]):
+    values = sum(is_value(run.text) for line in sides[1] for run in line.runs)
+    if 4 * values > len(sides[1]) and not (values == 1 and _flows(sides[1])):
         return False
     if all(map(_flows, sides)):
         return True
@@ -196,6 +199,17 @@ def _are_passages(left: list[Line], right: list[Line]) -> bool:
     return is_in_turn and len(sides[0]) > 2 and (unmatched > 0.4 or _flows(sides[0]))
 
 
+def _are_running_text(left: Sequence[Line], right: Sequence[Line]) -> bool:
+    """No table has a sentence that runs from one column into the next, or headings in its cells."""
+    if not (left and right):
+        return True
+    runs_on = right[0].text[0].islower() and not left[-1].is_closed
+    size = median(line.size for line in right)
+    has_headings = any(line.size > 1.12 * size for line in right)
+    has_columns = any(4 * sum(len(line.runs) > 1 for line in side) > len(side) for side in (left, right))
+    return runs_on or has_headings or has_columns
+
+
 def _header_of(lines: Sequence[Line]) -> list[Line]:
     """A short first line that does not run on, or the first two if they are bold."""
     first = lines[0]
@@ -206,6 +220,12 @@ def _header_of(lines: Sequence[Line]) -> list[Line]:
         return list(lines[:2]) if is_wrapped else [first]
     is_short = first.right < max(line.right for line in lines) - 3 * first.size
     return [first] if is_short and not lines[1].text[0].islower() else []
+
+
+def _has_heading(cell: Field) -> bool:
+    """Then it is a column of text, and no cell."""
+    sizes = [line.size for line in cell.lines]
+    return len(sizes) > 1 and max(sizes) > 1.12 * median(sizes)
 
 
 def _has_side_headings(table: Table) -> bool:

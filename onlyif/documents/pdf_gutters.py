@@ -22,6 +22,8 @@ class Stretch:
     seed: int
     first_free: int
     """The rows above it are already taken."""
+    right_from: int | None = None
+    """Where in the file the right column starts, if a line of the left one juts into the gutter."""
 
     @property
     def lines(self) -> list[Line]:
@@ -31,6 +33,9 @@ class Stretch:
         left: list[Line] = []
         right: list[Line] = []
         for line in self.lines:
+            if self.right_from is not None:
+                (left if line.order < self.right_from else right).append(line)
+                continue
             if before := [word for word in line.words if word.left < self.x]:
                 left.append(line.part(before))
             if after := [word for word in line.words if word.left >= self.x]:
@@ -38,7 +43,7 @@ class Stretch:
         return left, right
 
     def has_right(self, number: int) -> bool:
-        return any(line.right > self.x for line in self.page[number])
+        return any(word.left >= self.x for line in self.page[number] for word in line.words)
 
     def step(self, number: int) -> float:
         """From the row above, as a share of the type's size."""
@@ -59,23 +64,32 @@ class Stretch:
         own = replace(self, start=start)
         if not all(own.sides()):
             return self
-        return replace(own, end=own._end_as_stored() or own._end_as_seen())
+        return own._as_far_as_stored() or replace(own, end=own._end_as_seen())
 
     def _is_title(self, number: int) -> bool:
         line, below = as_one(self.page[number]), self.page[number + 1][0]
         return len(line.runs) == 1 and line.size > 1.12 * below.size and self.step(number + 1) > 1.5
 
-    def _end_as_stored(self) -> int | None:
-        """Where a file that stores each column whole goes back to the left, for what comes under both."""
+    def _as_far_as_stored(self) -> "Stretch | None":
+        """A file that stores each column whole shows where they end."""
         left, right = self.sides()
         top = max(right, key=lambda line: line.y)
-        if sum(line.order < top.order and line.y < top.y - line.size for line in left) < 2:
+        lower = [line for line in left if line.y < top.y - line.size or line.table is not None]
+        earlier = [line.order for line in lower if line.order < top.order]
+        if not earlier:
             return None
-        later = [line for line in left if line.order > top.order and line.y < top.y - line.size]
-        if not later:
-            return self.end
-        height = max(line.y for line in later)
-        return next(n for n in range(self.start, self.end) if any(e.y <= height for e in self.page[n]))
+        if later := [
+            line.y for line in lower if line.order > top.order
+        ]:  # it goes back for what is under both
+            rows = range(self.start, self.end)
+            return replace(self, end=next(n for n in rows if any(e.y <= max(later) for e in self.page[n])))
+        end = self.end
+        for number in range(self.end, len(self.page)):
+            if any(max(earlier) < line.order < top.order for line in self.page[number]):
+                end = number + 1
+        while self.end < end < len(self.page) and self.page[end][0].left > self.x:
+            end += 1
+        return replace(self, end=end, right_from=top.order) if end > self.end else self
 
     def _end_as_seen(self) -> int:
         """At a title or a short line that stands under both columns, with a gap all across the page."""
@@ -103,13 +117,13 @@ def stretch_at(page: Sequence[list[Line]], seed: int, first_free: int) -> Iterat
         gaps += [
             gap for gap in ((runs[-1].right, below.left), (below.right, runs[0].left)) if gap[0] < gap[1]
         ]
-    found = []
+    found, least = [], NARROWEST * min(run.size for run in runs)
     for gap in gaps:
-        gutter = _narrowed(gap, page[seed])
+        gutter = _narrowed(gap, page[seed], least)
         start, end = seed, seed + 1
-        while gutter and end < len(page) and (narrower := _narrowed(gutter, page[end])):
+        while gutter and end < len(page) and (narrower := _narrowed(gutter, page[end], least)):
             gutter, end = narrower, end + 1
-        while gutter and start > first_free and (narrower := _narrowed(gutter, page[start - 1])):
+        while gutter and start > first_free and (narrower := _narrowed(gutter, page[start - 1], least)):
             gutter, start = narrower, start - 1
         if gutter:
             found.append(Stretch(page, start, end, sum(gutter) / 2, seed, first_free))
@@ -118,7 +132,7 @@ def stretch_at(page: Sequence[list[Line]], seed: int, first_free: int) -> Iterat
             yield stretch
 
 
-def _narrowed(gutter: Span, row: Sequence[Line]) -> Span | None:
+def _narrowed(gutter: Span, row: Sequence[Line], least: float) -> Span | None:
     """The widest part of it that the row's words leave free."""
     left, right = gutter
     inside = sorted(
@@ -129,7 +143,7 @@ def _narrowed(gutter: Span, row: Sequence[Line]) -> Span | None:
         free.append((left, start))
         left = max(left, end)
     widest = max([*free, (left, right)], key=lambda span: span[1] - span[0])
-    return widest if widest[1] - widest[0] >= NARROWEST * min(line.size for line in row) else None
+    return widest if widest[1] - widest[0] >= least else None
 
 
 def as_table_only(stretch: Stretch) -> Stretch:
@@ -154,11 +168,11 @@ def as_table_only(stretch: Stretch) -> Stretch:
 def _starts_another(stretch: Stretch, number: int) -> bool:
     """Whether a row is a heading or a lead-in, or the header of a table with other columns."""
     line, above = as_one(stretch.page[number]), as_one(stretch.page[number - 1])
+    if line.size > 1.12 * max(each.size for each in stretch.page[stretch.seed]):
+        return True
     if stretch.has_right(number):
         is_header = line.bold and len(line.runs) > 1 and not any(is_value(run.text) for run in line.runs)
         return is_header and not above.bold and stretch.step(number) > 1.9
-    if line.size > 1.12 * stretch.page[stretch.seed][0].size:
-        return True
     if number + 1 == len(stretch.page) or stretch.step(number) < 1.7:
         return False
     below = as_one(stretch.page[number + 1])
@@ -194,7 +208,7 @@ def _is_header_line(stretch: Stretch, number: int) -> bool:
     """Whether the row above a table's first is a part of it."""
     line, below = as_one(stretch.page[number]), as_one(stretch.page[number + 1])
     step = stretch.step(number + 1)
-    if line.order < 0 or step > 2.6 or line.size > 1.2 * below.size or line.is_closed:
+    if line.table is not None or step > 2.6 or line.size > 1.2 * below.size or line.is_closed:
         return False
     if number >= stretch.start:
         is_inset = line.left > min(each.left for each in stretch.lines) + 4 * line.size

@@ -79,6 +79,8 @@ class Line:
     edge: float | None = None
     """Where its column ends, if the page has several."""
     doubt: str | None = None
+    table: int | None = None
+    """Set on a line that only stands in for one of the page's ruled tables."""
 
     @cached_property
     def text(self) -> str:

@@ -20,6 +20,8 @@ class Pairing(NamedTuple):
     is_meant: bool = False
     """Space was left to line them up, or they are numbered. Otherwise they may line up by chance."""
     doubt: str | None = None
+    misses: float = 0
+    """The share of the left column's passages that start in the middle of one on the right."""
 
 
 class _Meeting(NamedTuple):
@@ -44,26 +46,39 @@ def pairing(left: Sequence[Line], right: Sequence[Line]) -> Pairing:
     if right and right[0].y > left[0].y + 1.4 * leading and left[0] in named:
         entries.insert(0, left[0])  # beside nothing, the exclusions of the page before go on
     meetings = [_meeting(line, own.get(line, 1), right, others, leading) for line in entries]
-    level = [each for each in meetings if each.is_level]
-    blocked = [each for each in meetings if not each.is_clear]
-    is_padded = any(each.is_padded for each in level)
     # A list on the right that counts for itself is a list of its own, unless it was padded to line up.
     is_own_list = bool(_numbered(right)) and _labels(right) != _labels(left)
     if named and not right:
         return Pairing([each.cut for each in meetings], is_meant=True)
-    is_spread = not blocked and any(each.is_padded for each in meetings)
-    if named and (is_padded or is_spread or (len(level) > len(blocked) and not is_own_list)):
-        cuts = [each.cut for each in meetings if each.is_clear]
-        is_meant = is_padded or is_spread or not any(line.bold for line in others)
-        return Pairing(cuts, is_meant, UNPAIRED if blocked else None)
-    if named or not level or is_own_list:
+    if named:
+        found = _at_names(meetings, is_own_list=is_own_list, has_own_titles=any(line.bold for line in others))
+    else:
+        found = (
+            Pairing([]) if is_own_list else _at_passages(meetings, is_list=is_marker(left[0].words[0].text))
+        )
+    return found._replace(misses=sum(not each.is_clear for each in meetings) / max(len(meetings), 1))
+
+
+def _at_names(meetings: list[_Meeting], *, is_own_list: bool, has_own_titles: bool) -> Pairing:
+    """Where each entry on the left has a number or a title."""
+    level = [each for each in meetings if each.is_level]
+    blocked = [each for each in meetings if not each.is_clear]
+    is_padded = any(each.is_padded for each in (level if blocked else meetings))
+    if not is_padded and (is_own_list or len(level) <= len(blocked)):
         return Pairing([])
-    if blocked:
-        cuts = [each.cut for each in level if each.is_padded]
-        return Pairing(cuts, is_padded and len(cuts) >= len(blocked))
-    if is_marker(left[0].words[0].text) and not is_padded:
+    cuts = [each.cut for each in meetings if each.is_clear]
+    return Pairing(cuts, is_padded or not has_own_titles, UNPAIRED if blocked else None)
+
+
+def _at_passages(meetings: list[_Meeting], *, is_list: bool) -> Pairing:
+    """Where only their places show that passages belong together."""
+    level = [each for each in meetings if each.is_level]
+    padded = [each.cut for each in level if each.is_padded]
+    if blocked := [each for each in meetings if not each.is_clear]:
+        return Pairing(padded, len(padded) >= len(blocked))
+    if not level or (is_list and not padded):
         return Pairing([])
-    return Pairing([each.cut for each in meetings if each.is_level or each.is_padded], is_padded)
+    return Pairing([each.cut for each in meetings if each.is_level or each.is_padded], bool(padded))
 
 
 def in_pairs(row: Row, *, only_numbered: bool = False) -> list[Row]:

@@ -12,7 +12,7 @@ from onlyif.documents.pdf_lines import Box, Line, Word, around, is_value, top_do
 from onlyif.documents.pdf_page import TURNED
 from onlyif.documents.pdf_pairs import in_pairs
 from onlyif.documents.pdf_rows import rows_of
-from onlyif.documents.pdf_tables import Field, Row, Table, filled, is_bold, rows_under
+from onlyif.documents.pdf_tables import Field, Row, Table, filled, has_values, is_bold, rows_under
 
 SLACK = 3
 MOST_CROSSINGS = 20_000
@@ -181,7 +181,9 @@ def _is_table(table: Table, before: Table | None) -> bool:
             row[0].doubt = row[0].doubt or CROWDED
     if before and rows_under(table, before) is not None:
         return True
-    return len(table.rows) > 1 and any(len(filled(row)) > 1 for row in table.rows)
+    if len(table.rows) == 1:
+        return has_values(table.rows[0])
+    return any(len(filled(row)) > 1 for row in table.rows)
 
 
 def _apart(cell: Field) -> list[Line]:

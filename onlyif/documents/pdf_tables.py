@@ -9,7 +9,7 @@ from onlyif.documents.markers import MARKER
 from onlyif.documents.pdf_lines import Line, is_value
 
 BORROWED_HEADER = "the table has no header of its own, so that of the table before it was used"
-NO_HEADER = "the table goes on from the page before, but its columns do not match that page's"
+NO_HEADER = "the table seems to go on from an earlier one, but its columns do not match"
 LONGEST_HEADER = 14
 Span = tuple[float, float]
 

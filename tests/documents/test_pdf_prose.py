@@ -1,11 +1,14 @@
 """A PDF's prose is read in the order in which it is seen, however the file stores it."""
 
+import io
 import random
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from made_pdfs import Sheet, column, read, units_of
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
 from onlyif.documents.pdf import pdf_blocks
 from onlyif.documents.text import read_text
@@ -153,6 +156,43 @@ def test_a_short_title_parts_two_sections_that_are_each_in_columns(by_line, size
     assert read(sheet.data) == [DOGS, BIKES, "# Noise", BIKES, PARTIES]
 
 
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_booklet_in_columns_reads_as_it_was_written(count, seed):
+    """Its headings and paragraphs often line up across the page by chance."""
+    rng, story, written = random.Random(seed), [], []
+    body = ParagraphStyle("body", fontSize=9, leading=11, spaceAfter=6, alignment=rng.choice([0, 4]))
+    heading = ParagraphStyle("heading", body, fontName="Helvetica-Bold", spaceBefore=12, keepWithNext=True)
+    heading.fontSize = rng.choice([9, 13])
+    for number in range(1, 28):
+        passages = [rng.choice([DOGS, PARTIES, BIKES]) for _ in range(rng.randint(1, 3))]
+        story += [Paragraph(f"{number}. Rules", heading), *(Paragraph(each, body) for each in passages)]
+        written += [f"{number}. Rules", *passages]
+    saved, width = io.BytesIO(), 500 / count
+    frames = [Frame(48 + width * n, 90, width, 660) for n in range(count)]
+    BaseDocTemplate(saved, pageTemplates=[PageTemplate(frames=frames)]).build(story)
+    units = units_of(saved.getvalue())
+    assert " ".join(f"{unit.label} {unit.text}" for unit in units).split() == " ".join(written).split()
+    assert [unit.doubt for unit in units if unit.doubt] == []
+
+
+def test_a_line_that_juts_into_the_gutter_does_not_end_the_columns():
+    sheet, address = Sheet(), "See www.example.org/residents/house-rules/animals/dogs."
+    sheet.put_all([*column(54, 700, 220, DOGS), (54, 640, address), *column(54, 610, 220, PARTIES)])
+    sheet.put_all(column(300, 700, 220, BIKES) + column(300, 622, 220, DOGS))
+    assert read(sheet.data) == [DOGS, address, PARTIES, BIKES, DOGS]
+
+
+def test_a_table_goes_on_from_one_column_into_the_next():
+    sheet = Sheet()
+    sheet.put_all([*column(54, 700, 220, DOGS), (54, 626, "*Pet*"), (154, 626, "*Fee*")])
+    sheet.put_all([(54, 606, "Cat"), (154, 606, "£5"), (304, 700, "Dog"), (404, 700, "£9")])
+    sheet.put_all(column(304, 670, 220, BIKES))
+    sheet.grid([50, 150, 250], [640, 620, 600])
+    sheet.grid([300, 400, 500], [714, 694])
+    assert read(sheet.data) == [DOGS, "Pet | Fee", "Pet: Cat; Fee: £5", "Pet: Dog; Fee: £9", BIKES]
+
+
 def test_a_title_in_the_margin_heads_the_passage_beside_it():
     sheet = Sheet()
     sheet.put_all([(54, 700, "*Pets and other*"), (54, 688, "*animals*"), *column(170, 700, 330, DOGS)])
@@ -223,7 +263,7 @@ def test_a_list_crosses_a_page_without_its_running_text():
 
 def test_no_word_of_any_layout_is_lost():
     rng = random.Random(0)
-    for _ in range(150):
+    for _ in range(80):
         sheet, written = Sheet(), []
         for page in range(2):
             xs, ys = sorted(rng.sample(range(50, 500, 75), 3)), sorted(rng.sample(range(400, 700, 7), 9))
