@@ -21,6 +21,8 @@ def to_verify(state: State) -> list[Condition]:
     """None where the person has said nothing, or where the facts have settled the outcome."""
     if not _may_tell(state):
         return []
+    if _is_all_unknown(state):
+        return conditions_to_judge(state)
     outcome = solve(state.program, state.person, state.inquiry.today, explains=False, assumes=False)
     still_open = [each for each in outcome.conditions if each.verdict == "not_mentioned"]
     is_open = outcome.next_condition or (
@@ -53,6 +55,8 @@ def with_values(state: State, values: Mapping[str, Given]) -> Update:
 def to_read(state: State) -> list[Wanted]:
     if not _may_tell(state):
         return []
+    if _is_all_unknown(state):
+        return wanted_in(state)
     outcome = solve(state.program, state.person, state.inquiry.today, explains=False, assumes=False)
     given = {path.partition("[")[0] for path in state.values}
     wanted = [*(each for each in wanted_in(state) if each.name not in given), *unsaid_fields(state)]
@@ -87,6 +91,11 @@ def wanted_in(state: State) -> list[Wanted]:
     direct = reached_from(book, expressions_in(book.decision), stop_at=state.program.tested)
     wanted = [Wanted(name, each, name not in direct) for name, each in book.variables.items()]
     return [each for each in wanted if not (book.one_question and each.is_only_tested)]
+
+
+def _is_all_unknown(state: State) -> bool:
+    """Then a rulebook's every fact is worth reading, and solving a large one to learn that takes seconds."""
+    return not state.program.book.one_question and state.person == Person()
 
 
 def _may_tell(state: State) -> bool:

@@ -9,6 +9,10 @@ class InputError(OnlyIfError):
     """The question, a document or a setting cannot be used."""
 
 
+class TooTangled(InputError):
+    """So much is unknown that the rule cannot be solved. More facts may settle it."""
+
+
 class ModelError(OnlyIfError):
     """A model could not be loaded, reached or understood. Never turned into a verdict."""
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from onlyif.batch.by_code import Layout
 from onlyif.batch.decided import ERROR, Decided
-from onlyif.batch.fingerprints import Fingerprints, earlier_readings
+from onlyif.batch.fingerprints import earlier_readings
 from onlyif.batch.job import Answering, Job, Source, cause_of
 from onlyif.batch.line_formats import Rendered, Written
 from onlyif.batch.output import Output, locked

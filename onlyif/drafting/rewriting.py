@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 from onlyif.documents.quoting import plain
-from onlyif.drafting.by_question import Loaded, book_of
+from onlyif.drafting.by_question import Loaded, book_of, topics_in
+from onlyif.drafting.naming import renamed
 from onlyif.drafting.replies import Mistakes
 from onlyif.drafting.updating import Update
 from onlyif.engines.chat.caller import PartlyUsable
@@ -12,8 +13,6 @@ from onlyif.engines.choice import Model
 from onlyif.engines.protocol import Topic
 from onlyif.english.names import unused
 from onlyif.errors import ModelError
-from onlyif.review.compiling import topics_in
-from onlyif.review.naming import renamed
 from onlyif.rules.book import Book, Decision
 from onlyif.rules.book_writing import Data, as_data
 from onlyif.rules.dependencies import section_of
@@ -62,7 +61,7 @@ def _topics_of(update: Update, model: Model) -> list[Topic]:
     for revision in {id(each.revision): each.revision for each in update.changes}.values():
         known = {each.section for each in revision.before}
         new = [each for each in revision.after if each.section not in known]
-        for topic in topics_in([new], model) if new and (revision.before or revision.is_new) else ():
+        for topic in topics_in(new, model) if new and (revision.before or revision.is_new) else ():
             if all(plain(topic.question) != plain(each.question) for each in decisions.values()):
                 topics.append(
                     topic._replace(name=unused(topic.name, [*decisions, *(e.name for e in topics)]))

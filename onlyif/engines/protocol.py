@@ -121,12 +121,6 @@ class Topic(NamedTuple):
     is_burden: bool | None = None
 
 
-class Named(NamedTuple):
-    name: str
-    meaning: str
-    section: str
-
-
 class Citation(NamedTuple):
     """A quotation as a model gave it: not yet checked."""
 
@@ -153,11 +147,6 @@ class Restater(Protocol):
 
 class RuleWriter(Protocol):
     def write_rule(self, units: Sequence[Unit], question: str, candidates: Sequence[Answer]) -> Written: ...
-
-    def list_topics(self, units: Sequence[Unit]) -> list[Topic]: ...
-
-    def share_names(self, things: Sequence[Named]) -> list[str]:
-        """A name for each condition or variable of a book: the same one only for those that mean the same."""
 
 
 class Commission(Protocol[T_co]):
@@ -259,6 +248,8 @@ class Engine:
     second_reader: SecondReader | None = None
     drafter: Drafter | None = None
     """None where a book can only be written a question at a time."""
+    list_topics: Callable[[Sequence[Unit]], list[Topic]] = lambda _units: []
+    """Those questions, for an engine with no `drafter`."""
 
     def with_prompts(self, prompts: Mapping[str, str]) -> "Engine":
         edited: dict[str, Any] = {}

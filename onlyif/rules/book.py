@@ -199,7 +199,6 @@ class Book(Entry):
     """A rule file: its decision answers whatever is asked, and its variables come from its conditions."""
     sources: dict[str, Scalar] = {}
     """The fingerprint of each document that it was reviewed against."""
-    is_outdated: bool = False
     options: dict[Name, list[Words]] = Field(default={}, max_length=ceilings.ENTRIES)
     holidays: list[date] | None = Field(default=None, max_length=ceilings.ENTRIES)
     weekend: list[str] = ["saturday", "sunday"]

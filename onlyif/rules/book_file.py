@@ -135,7 +135,7 @@ class _Tree:
 
     def _written(self, event: Any, where: Where) -> Any:
         if isinstance(event, yaml.ScalarEvent):
-            if event.style in ("'", '"'):
+            if event.style in ("'", '"') and event.start_mark and event.end_mark:
                 self._lines.opening_of_quoted.setdefault(event.end_mark.line, event.start_mark.line)
             is_null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
             return None if is_null else event.value

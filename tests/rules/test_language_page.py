@@ -72,7 +72,7 @@ def test_the_page_names_every_key():
         each for each in vars(book).values() if isinstance(each, type) and issubclass(each, book.Entry)
     ]
     keys = {field.alias or name for each in entries for name, field in each.model_fields.items()}
-    never_written = {"found", "context", "refused", "line", "is_set_aside", "is_outdated"}
+    never_written = {"found", "context", "refused", "line", "is_set_aside"}
     assert [key for key in keys - never_written if not re.search(rf"`\{{?{key}[`:]", PAGE)] == []
 
 

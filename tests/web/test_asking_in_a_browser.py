@@ -129,4 +129,4 @@ def test_the_books_the_documents_and_the_persons_words_stay_text(opened):
         0,
     )
     assert go_on(page, "I don't know").startswith("It depends")
-    assert (page.inner_text("main").count(HOSTILE), page.locator("img, script").count()) == (3, 0)
+    assert (page.inner_text("main").count(HOSTILE), page.locator("img, script").count()) == (2, 0)

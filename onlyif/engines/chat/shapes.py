@@ -83,20 +83,6 @@ class IdentifiedWithAmounts(Identified):
     answers: list[AnswerWithAmount]  # type: ignore[assignment]
 
 
-class ListedTopic(Reply):
-    name: str
-    question: str
-    is_burden: bool = False
-
-
-class Topics(Reply):
-    decisions: list[ListedTopic]
-
-
-class Names(Reply):
-    names: list[str]
-
-
 class Matched(Reply):
     number: int | None
 

@@ -22,11 +22,9 @@ from onlyif.engines.protocol import (
     Conclusion,
     Engine,
     Inquiry,
-    Named,
     Note,
     Notes,
     Reading,
-    Topic,
     Wanted,
     Written,
 )
@@ -102,21 +100,6 @@ class ChatSkills:
             examples("identify"),
             is_kept=True,
         )
-
-    def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
-        def accept(reply: shapes.Topics) -> list[Topic]:
-            return [Topic(each.name, each.question, each.is_burden) for each in reply.decisions]
-
-        return self._ask(book.LIST_DECISIONS, {"document": outline(units)}, shapes.Topics, accept)
-
-    def share_names(self, things: Sequence[Named]) -> list[str]:
-        def accept(reply: shapes.Names) -> list[str]:
-            if len(reply.names) != len(things):
-                raise ValueError(f"there are {len(things)} entries, and {len(reply.names)} names")
-            return reply.names
-
-        entries = [f"{n}. {each.meaning} ({each.section})" for n, each in enumerate(things, 1)]
-        return self._ask(book.SHARE_NAMES, {"entries": "\n".join(entries)}, shapes.Names, accept)
 
     def same_question(self, question: str, questions: Sequence[str]) -> int | None:
         def accept(reply: shapes.Matched) -> int | None:

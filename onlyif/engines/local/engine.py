@@ -34,13 +34,15 @@ class Named:
 
 def local_engine(name: str) -> Engine:
     named = Named(name)
+    writer = LocalRuleWriter(named.writer)
     return Engine(
-        LocalRuleWriter(named.writer),
+        writer,
         LocalJudge(),
         LocalAnswerer(named.t5, named.writer),
         context_words=1500,
         retrieved_words=900,
         second_reader=LocalSecondReader(named.writer),
+        list_topics=writer.list_topics,
         limits=_only_english,
     )
 

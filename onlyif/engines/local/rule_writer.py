@@ -16,8 +16,7 @@ from onlyif.engines.local.notation import Lines, Notation
 from onlyif.engines.local.rule_cache import kept
 from onlyif.engines.local.shortcut import holds_only_facts, is_look_up, spelled_out
 from onlyif.engines.local.topics import topics_in
-from onlyif.engines.numbering import names_by_words
-from onlyif.engines.protocol import Basis, Doubt, Named, Reader, Topic, Written
+from onlyif.engines.protocol import Basis, Doubt, Reader, Topic, Written
 from onlyif.engines.unsure import DOUBTFUL, MARKED, NO_WRITER, NOT_FOUND, TOO_LONG, turning_on
 from onlyif.english.phrasing import affirmative
 from onlyif.english.questions import is_yes_no
@@ -74,9 +73,6 @@ class LocalRuleWriter:
 
     def list_topics(self, units: Sequence[Unit]) -> list[Topic]:
         return list(topics_in(with_plain_marks(without_examples(list(units))), self._model()))
-
-    def share_names(self, things: Sequence[Named]) -> list[str]:
-        return names_by_words(things)
 
 
 def _left_to_evidence(excerpt: Excerpt, units: Sequence[Unit], question: str) -> Written:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from typing import Self
 
+from onlyif.errors import TooTangled
 from onlyif.facts import Fact, Person
 from onlyif.result import Result
 from onlyif.rules.evaluator import Program
@@ -33,13 +35,17 @@ class Journey:
             return self.published.edition.decider(self.decision).program
         return program_for(self.reading.book) if self.reading and self.reading.book else None
 
-    def result(self) -> Result:
-        """Raises `InputError` where the book has no answer for this person."""
-        if self.decision and self.published.edition:
-            result = self.published.edition.decide(self.decision, self.answers)
-            return result.model_copy(update={"question": self.question, "understood_as": None})
-        assert self.reading
-        return self.outcome or self.reading.what_if(self.answers)
+    @cached_property
+    def result(self) -> Result | None:
+        """None while too little is known to solve it. Raises `InputError` where the book has no answer."""
+        try:
+            if self.decision and self.published.edition:
+                result = self.published.edition.decide(self.decision, self.answers)
+                return result.model_copy(update={"question": self.question, "understood_as": None})
+            assert self.reading
+            return self.outcome or self.reading.what_if(self.answers)
+        except TooTangled:
+            return None
 
     @property
     def awaits_the_graph(self) -> bool:
@@ -47,7 +53,12 @@ class Journey:
         return not (self.decision or self.outcome or (self.reading and self.reading.reviewed))
 
     def next_to_ask(self) -> str | None:
-        result, program = self.result(), self.program
+        result, program = self.result, self.program
+        if result is None:
+            return next(
+                (name for name in (program.book.variables if program else ()) if name not in self.answers),
+                None,
+            )
         if program is None or result.unsure or result.status != "conditional":
             return None
         # Someone who cannot give a figure is not asked about each of its limits.

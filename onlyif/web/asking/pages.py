@@ -182,7 +182,7 @@ def _fault_in(question: str, situation: str) -> str | None:
 
 def _result_of(journey: Journey) -> Result | None:
     try:
-        return journey.result()
+        return journey.result
     except InputError:  # the page's `problem` says why
         return None
 

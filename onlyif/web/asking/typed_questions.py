@@ -1,5 +1,7 @@
 """Puts a question in the visitor's own words to the graph."""
 
+from typing import Any
+
 from onlyif.asking import graph_for, graph_input, make_request
 from onlyif.engines.choice import Model
 from onlyif.engines.kept_rules import in_memory_only
@@ -24,7 +26,8 @@ def put_to_the_graph(journey: Journey, model: Model, say: Say) -> Journey:
         facts=journey.answers_in_words() or None,
         rule=rule and rule.content,
     )
-    graph, output = graph_for(GraphOptions("auto", model)), {}
+    graph, output = graph_for(GraphOptions("auto", model)), dict[str, Any]()
+    event: Any
     with in_memory_only():  # a question may itself tell who is asking
         for kind, event in graph.stream(
             graph_input(request, policy.loaded), stream_mode=["custom", "values"]

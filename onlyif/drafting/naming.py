@@ -1,9 +1,10 @@
-"""Names for a book's conditions and variables. A model says which mean the same, and code checks."""
+"""Names for a book's conditions and variables. Those in the same words share one."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from onlyif.engines.choice import Model, engine_for
-from onlyif.engines.protocol import Named
+from onlyif.documents.quoting import plain
 from onlyif.english.names import as_name, name_for, unused
 from onlyif.rules.book import Book
 from onlyif.rules.logic import map_leaves, write
@@ -16,11 +17,17 @@ Names = dict[str, str]
 """By the name that each had in its own rule."""
 
 
+class Named(NamedTuple):
+    name: str
+    meaning: str
+    section: str
+
+
 def as_valid(name: str) -> str:
     return as_name(name) if is_name(as_name(name)) else name_for(name)
 
 
-def shared_names(books: Sequence[Book], model: Model) -> list[Names]:
+def shared_names(books: Sequence[Book]) -> list[Names]:
     variables = [(n, name, each) for n, book in enumerate(books) for name, each in book.variables.items()]
     conditions = [(n, name, each) for n, book in enumerate(books) for name, each in book.conditions.items()]
     things = [
@@ -30,7 +37,7 @@ def shared_names(books: Sequence[Book], model: Model) -> list[Names]:
             for _, _, each in conditions
         ),
     ]
-    wished = iter(engine_for(model).writer.share_names(things) if things else ())
+    wished = iter(_names_by_words(things))
     names, taken = [Names() for _ in books], dict[object, str]()
 
     def granted(*fit: object) -> str:
@@ -42,6 +49,22 @@ def shared_names(books: Sequence[Book], model: Model) -> list[Names]:
     for n, name, condition in conditions:
         names[n][name] = granted(renamed(condition.when, names[n]))
     return names
+
+
+def _names_by_words(things: Sequence[Named]) -> list[str]:
+    """Shared by those in the very same words. With an "it" or a "the", only within one section."""
+    names: dict[tuple[str, str], str] = {}
+    keys = [
+        (
+            plain(each.meaning),
+            each.section * bool(re.search(r"(?i)\b(?:it|this|them|the)\b|: ", each.meaning)),
+        )
+        for each in things
+    ]
+    return [
+        names.setdefault(key, unused(each.name, [*names.values()]))
+        for key, each in zip(keys, things, strict=True)
+    ]
 
 
 def renamed(expression: str | None, names: Names) -> str | None:
