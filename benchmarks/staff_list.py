@@ -159,7 +159,8 @@ def main(rows: int) -> None:
             EXAMPLES / "home-office-policy.md",
             EXAMPLES / "home-office-book.yaml",
             home_worker,
-            "permanent_employee and days_at_home >= 2 and (service >= 6 or early_claim) and not had_it_before",
+            "permanent_employee and days_at_home >= 2 and (service >= 6 or early_claim) "
+            "and not had_it_before",
         )
         in_zen = "round(salary * (years >= 5 ? 0.04 : 0.025), 2)"
         for case in (allowance, Case("bonus", folder / "bonus.md", folder / "bonus.yaml", earner, in_zen)):
