@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from onlyif.batch.by_code import AMOUNT, with_figures
@@ -147,7 +148,8 @@ def _reason(result: Result, outcome: Decided) -> str:
     quotes += [conditions[each.text].quote for each in leaves if each.kind == "condition"]
     quotes += [each.quote for each in result.answers]
     if words := list(dict.fromkeys(f'"{each.words}"' for each in [*quotes, *result.evidence[:1]] if each)):
-        parts.append(f"The policy says: {'; '.join(words[:QUOTES_SHOWN])}.")
+        rest = f", and {len(words) - QUOTES_SHOWN:,} more" if words[QUOTES_SHOWN:] else ""
+        parts.append(f"The policy says: {'; '.join(words[:QUOTES_SHOWN])}{rest}.")
     parts += dict.fromkeys(f"Ruling: {e.ruling}" for e in result.steps if e.ruling and not e.is_draft)
     return one_line(" ".join([*parts, *result.warnings]))
 
@@ -173,6 +175,7 @@ def _in_words(leaf: Reason, conditions: dict[str, Condition]) -> str:
     return test if leaf.holds else f"it is not so that {test}"
 
 
+@lru_cache(maxsize=64)
 def _number_format(unit: str) -> str:
     if (places := decimals_of(unit)) is None:
         return "General"

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from dateutil.parser import parserinfo
@@ -45,6 +46,7 @@ class Days(NamedTuple):
     doubt: Doubt | None = None
 
 
+@lru_cache(maxsize=1024)
 def past_by_name(name: str) -> Past:
     words = set(name.split("_"))
     if words & {"born", "birth", "birthdate", "dob"}:

@@ -27,10 +27,13 @@ LARGEST = 10**15
 EXACT = "="
 """Opens a program's decimal that no float can hold, so that it is not taken for typed text."""
 TRUTH = {"yes": True, "true": True, "no": False, "false": False}
+_ONE_WORD = re.compile(r"[-0-9A-Za-z_./]+")
 _TICKS = {"y": True, "1": True, "n": False, "0": False}
 
 
 def as_words(value: object) -> str:
+    if isinstance(value, str) and _ONE_WORD.fullmatch(value):
+        return value
     if isinstance(value, bool):
         return "Yes" if value else "No"
     if isinstance(value, float | Decimal):

@@ -12,8 +12,8 @@ from onlyif.rules.book import Book, BookAnswer, Line
 from onlyif.rules.branches import Branch
 from onlyif.rules.closures import Scope
 from onlyif.rules.dependencies import takes_arguments
-from onlyif.rules.evaluator import Evaluation, Use, Worked
-from onlyif.rules.logic import counted, leaves, write
+from onlyif.rules.evaluator import Evaluation, Program, Use, Worked
+from onlyif.rules.logic import counted, leaves, map_leaves, nodes_in, write
 from onlyif.rules.syntax import Expression, Node, parse
 from onlyif.rules.unknowns import UNSETTLED, Fault, Items, Record, attempt
 from onlyif.rules.wording import as_value, shown
@@ -21,6 +21,8 @@ from onlyif.rules.wording import as_value, shown
 MOST_STEPS = 2000
 MOST_TERMS = 12
 _PLAINLY_KNOWN = frozenset((bool, int, Fraction, str, date))
+_ARITHMETIC = ("sum", "product", "negative", "number")
+_OF_NUMBERS = ("min", "max", "round", "floor", "ceil", "abs")
 _as_written = lru_cache(maxsize=4096)(write)
 """For the book's own expressions, which are the same for everyone."""
 
@@ -176,7 +178,21 @@ def filled(run: Evaluation, expression: Expression, scope: Scope) -> str:
         value = value_of(part)
         return part if value is None or isinstance(value, Items | Record) else _plain(value)
 
-    return write(fill(expression)).replace(" * ", " × ")
+    if pieces := _split_at_names(run.program, expression):
+        text = "".join([str(or_itself(each)) if n % 2 else each for n, each in enumerate(pieces)])
+    else:
+        text = write(fill(expression))
+    return text.replace(" * ", " × ")
+
+
+@lru_cache(maxsize=1024)
+def _split_at_names(program: Program, expression: Expression) -> list[str] | None:
+    """Plain arithmetic is written alike for everyone, but for its names, which are every second piece."""
+    for node in nodes_in(expression):
+        is_a_function = node.operator == "call" and not takes_arguments(program.book, node.value)
+        if not (node.operator in _ARITHMETIC or (is_a_function and node.value in _OF_NUMBERS)):
+            return None
+    return write(map_leaves(expression, lambda name: f"\0{name}\0")).split("\0")
 
 
 def as_it_held(run: Evaluation, test: Expression, scope: Scope) -> str:
