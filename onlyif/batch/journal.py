@@ -74,7 +74,7 @@ class Journal:
 
     def add_sheet(self, draft: Path) -> None:
         """Before it takes the output's place, or a kill could leave a sheet that looks like a stranger's."""
-        self._hashes = [*self._hashes[-1:], hash_of(draft)]
+        self._hashes.append(hash_of(draft))
         self._append(self._hashes[-1], is_urgent=True)
 
     def finish(self, *, is_all_done: bool) -> None:

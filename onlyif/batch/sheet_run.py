@@ -92,7 +92,10 @@ class _SheetRun:
                 decided = next(made)
                 cells += cells_of(decided)
                 has_failed |= decided.text == ERROR
-                summary.tally(name if question else str(row.given.get("question", name))).add(decided)
+                tally = (
+                    summary.tallies[name] if question else summary.tally(str(row.given.get("question", name)))
+                )
+                tally.add(decided)
             summary.failed += has_failed
             summary.answered += not has_failed
             if extra := row.cells[len(self._own_header) :]:  # they have no header, and so come last

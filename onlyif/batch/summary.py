@@ -9,7 +9,7 @@ from fractions import Fraction
 from onlyif.batch.decided import ERROR, Decided
 from onlyif.rules.amounts import as_amount
 
-OUTCOMES_SHOWN, FACTS_SHOWN, DECISIONS_SHOWN = 8, 5, 100
+OUTCOMES_SHOWN, FACTS_SHOWN, QUESTIONS_SHOWN = 8, 5, 30
 KEPT_APART = 1000
 
 
@@ -85,7 +85,7 @@ class Tally:
 class Summary:
     def __init__(self) -> None:
         self.answered = self.failed = 0
-        self.tallies: dict[str, Tally] = {}
+        self.tallies: dict[str, Tally] = defaultdict(Tally)
         self.refused: dict[str, str] = {}
         """Why a decision was made for nobody."""
         self.notes: list[str] = []
@@ -93,11 +93,10 @@ class Summary:
         self.asked: list[str] = []
         """What the list's owner still has to say."""
 
-    def tally(self, name: str) -> Tally:
-        if name not in self.tallies:
-            name = name if len(self.tallies) < DECISIONS_SHOWN else "Other questions"
-            self.tallies.setdefault(name, Tally())
-        return self.tallies[name]
+    def tally(self, question: str) -> Tally:
+        """Each row may bring a question of its own, and only so many are told apart."""
+        is_one_too_many = question not in self.tallies and len(self.tallies) >= QUESTIONS_SHOWN
+        return self.tallies["Other questions" if is_one_too_many else question]
 
     def lines(self) -> Iterator[str]:
         yield from self.notes

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from onlyif.errors import InputError
+from onlyif.errors import TooTangled
 from onlyif.rules import ceilings
 from onlyif.rules.amounts import Number
 from onlyif.rules.unknowns import (
@@ -45,7 +45,7 @@ class Unknowns:
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > ceilings.STEPS:
-            raise InputError(
+            raise TooTangled(
                 f"The rule is too tangled to solve in {ceilings.STEPS:,} steps. Give more of the facts, "
                 "use shorter lists, or ask about one part of it at a time."
             )
