@@ -2,8 +2,11 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from onlyif.lru_cache import LruCache
+
+_loaded: LruCache[None, Any] = LruCache(1)
 _HELPERS = r"am|is|are|was|were|will|would|can|could|must|should|may|have|has|had|do|does|did"
 _ADVERBS = r"(?:(?:already|also|still|ever|never|not|just|\w+ly) )*"
 _PRONOUN = r"you|they|we|it|he|she|there"
@@ -30,9 +33,7 @@ def has_subject(clause: str) -> bool:
 
 def is_verb(word: str) -> bool:
     """Whether the word can be nothing else."""
-    from lemminflect import getAllLemmas
-
-    return bool(re.fullmatch(_HELPERS, word)) or list(getAllLemmas(word)) == ["VERB"]
+    return bool(re.fullmatch(_HELPERS, word)) or list(_lexicon().getAllLemmas(word)) == ["VERB"]
 
 
 def affirmative(clause: str) -> tuple[str, bool]:
@@ -131,9 +132,7 @@ def in_mid_sentence(sentence: str, source: str = "") -> str:
 
 
 def _is_word(word: str) -> bool:
-    from lemminflect import getAllLemmas
-
-    return bool(getAllLemmas(word))
+    return bool(_lexicon().getAllLemmas(word))
 
 
 def as_own_question(statement: str) -> str | None:
@@ -147,7 +146,17 @@ def as_own_question(statement: str) -> str | None:
 
 def _forms(verb: str) -> dict[str, tuple[str, ...]]:
     """By Penn Treebank tag; empty for a word that is no verb."""
-    from lemminflect import getAllInflections, getAllLemmas
+    lemmas = _lexicon().getAllLemmas(verb, "VERB").get("VERB")
+    return dict(_lexicon().getAllInflections(lemmas[0], "VERB")) if lemmas else {}
 
-    lemmas = getAllLemmas(verb, "VERB").get("VERB")
-    return dict(getAllInflections(lemmas[0], "VERB")) if lemmas else {}
+
+def _lexicon() -> Any:
+    """Its tables take a second to load, and every thread that came first would load its own."""
+
+    def load() -> Any:
+        import lemminflect
+
+        lemminflect.getAllInflections(lemminflect.getAllLemmas("is", "VERB")["VERB"][0], "VERB")
+        return lemminflect
+
+    return _loaded.get(None, load)
