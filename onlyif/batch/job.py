@@ -51,6 +51,8 @@ class Job:
     """The files that the documents, the rule and the map came from, which must not be written over."""
     concurrency: int = 4
     warn: Warn = list
+    drafts_a_map: bool = True
+    """Beside the output, where the list leaves something open."""
 
     @property
     def book(self) -> Book | None:

@@ -32,7 +32,7 @@ def check_rows(job: Job, source: Source, questions: Sequence[str], then: str = "
         return []
     needed = _needed(job, source, questions or source.questions)
     asked = questions_about(source, needed)
-    if asked and job.book:
+    if asked and job.book and job.drafts_a_map:
         asked.append(DRAFT.format(path=write_draft(source, needed, job.out.parent), then=then))
     if not (source.columns or source.lists or source.worded):
         fix = " ".join(asked) or "Name the columns in its first row."

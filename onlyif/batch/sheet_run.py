@@ -78,8 +78,8 @@ class _SheetRun:
     def notes(self) -> Iterator[str]:
         if isinstance(self._source, StaffList):
             yield from (" ".join(map(str, cells)).strip() for _, cells in self._source.found.above)
-        yield from self.summary.lines()
-        yield from self._source.warnings
+        for line in (*self.summary.lines(), *self._source.warnings):
+            yield line.replace(str(self._job.source), self._job.source.name)  # a sheet gets passed on
 
     def rows(self) -> Iterator[list[Value]]:
         summary, own_cells, cells_of = self.summary, self._own_cells(), lru_cache(4096)(Decided.cells)
