@@ -57,6 +57,8 @@ def pdf_blocks(data: bytes, source: str) -> tuple[list[Block], list[str]]:
         blocks.append(Block.unread(f"the scanned text on {unread} was not read"))
         warnings.append(f"{source} has scanned text that was not read, on {unread}. {advice}")
     if by_ocr := _named([n for n, page in enumerate(pages, 1) if page.by_ocr]):
+        # What OCR misses is not seen, and a rulebook may have been written before the scan could be read.
+        blocks.append(Block.unread(f"OCR may have missed some of the scanned text on {by_ocr}"))
         warnings.append(
             f"{source} has scanned text on {by_ocr}, which was read by OCR and may have mistakes."
         )

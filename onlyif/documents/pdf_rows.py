@@ -103,7 +103,9 @@ class _Rows:
                 return True
             if all(set(each.parts) == {0} for each in row):
                 return self._ends_bare_row(number)
-            return has_second_value and self._is_loose(number)
+            # A lone tall row is left whole, to be cut into pairs.
+            is_spaced_out = max(self._stored_rows.values()) > 1 and _is_spaced_out(level, row)
+            return self._is_loose(number) and (has_second_value or is_spaced_out)
         if has_second_value and not opening.text[0].islower():
             return True
         if self._steps[number] < 0.95:  # cells of unequal height are centred
@@ -180,6 +182,14 @@ class _Rows:
         if is_marker(opening.words[0].text) or over is None or (wraps and below[0].values):
             return True
         return True if self._had_room(over, opening) else None
+
+
+def _is_spaced_out(level: _Level, row: list[_Level]) -> bool:
+    """Whether blank lines in the first cell bring another name level with another passage."""
+    names = [each.y for each in row if 0 in each.parts]
+    return (
+        0 in level.parts and len(level.parts) > 1 and bool(names) and names[-1] - level.y > 3.2 * level.size
+    )
 
 
 def _heights_across(dividers: Sequence[Box], left: float, right: float) -> list[float]:

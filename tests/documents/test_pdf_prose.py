@@ -200,6 +200,14 @@ def test_a_title_in_the_margin_heads_the_passage_beside_it():
     assert read(sheet.data) == ["# Pets and other animals", DOGS, "# Bicycles", BIKES]
 
 
+def test_two_terms_that_share_a_cell_each_keep_their_own_passage():
+    sheet = Sheet()
+    sheet.put_all([(54, 700, "*Dogs*"), *column(170, 700, 330, DOGS)])
+    sheet.put_all([(54, 650, "*Bicycles*"), (54, 600, "*Parties*"), *column(170, 650, 330, BIKES)])
+    sheet.put_all([*column(170, 600, 330, PARTIES), (54, 550, "*Cats*"), *column(170, 550, 330, DOGS)])
+    assert read(sheet.data) == ["# Dogs", DOGS, "# Bicycles", BIKES, "# Parties", PARTIES, "# Cats", DOGS]
+
+
 def test_titles_that_are_stored_last_head_their_own_passages():
     sheet = Sheet()
     sheet.put_all(column(54, 600, 480, BIKES) + column(54, 700, 480, DOGS))

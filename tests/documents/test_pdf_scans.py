@@ -1,4 +1,4 @@
-"""A scanned page is read by OCR, or else keeps every answer from its document from being plain."""
+"""A scanned page keeps every answer from its document from being plain. OCR can read it."""
 
 import pytest
 from made_pdfs import Sheet, scan
@@ -141,10 +141,11 @@ def test_a_file_of_scans_with_typed_page_numbers_is_refused(tmp_path, without_oc
 @needs_ocr
 @pytest.mark.slow
 @pytest.mark.parametrize("draw", [with_page_number, pasted_between_paragraphs])
-def test_ocr_reads_a_scan_in_its_place_and_doubts_only_that(policy, draw):
+def test_ocr_reads_a_scan_in_its_place_but_no_answer_is_plain(policy, draw):
     loaded = read_file(policy(draw))
     doubted = [(unit.text, unit.page) for unit in loaded.units if unit.doubt]
-    assert (doubted, loaded.units[0].unread) == ([(" ".join(AMENDMENT), 2)], None)
+    assert doubted == [(" ".join(AMENDMENT), 2)]
+    assert str(asked(policy(draw))).startswith("Not certain, since OCR may have missed")
     assert loaded.text.count("The board added this in May.\n\nAgency") == (draw is pasted_between_paragraphs)
     assert "read by OCR" in loaded.warnings[0]
 
