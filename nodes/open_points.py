@@ -7,14 +7,18 @@ from onlyif.engines.protocol import Wanted
 from onlyif.facts import Finding, Given, Person
 from onlyif.nodes.state import State, Update
 from onlyif.rules.answers import Condition
-from onlyif.rules.book import BookVariable
+from onlyif.rules.book import Book, BookVariable
 from onlyif.rules.dependencies import expressions_in, reached_from
+from onlyif.rules.evaluator import Evaluation
+from onlyif.rules.given import Facts
+from onlyif.rules.standings import conditions_of
+from onlyif.rules.syntax import parse
 from onlyif.solving import judged, solve, with_items
 
 
 def conditions_to_judge(state: State) -> list[Condition]:
     """All of them, with no verdicts."""
-    return judged(state.program, Person(), state.inquiry.today)
+    return conditions_of(Evaluation(state.program, Facts(state.inquiry.today)), {})
 
 
 def to_verify(state: State) -> list[Condition]:
@@ -22,7 +26,8 @@ def to_verify(state: State) -> list[Condition]:
     if not _may_tell(state):
         return []
     if _is_all_unknown(state):
-        return conditions_to_judge(state)
+        book = state.program.book  # one that turns on no fact, such as a closing date, is for code alone
+        return [e for e in conditions_to_judge(state) if not book.names.isdisjoint(_facts_behind(book, e.id))]
     outcome = solve(state.program, state.person, state.inquiry.today, explains=False, assumes=False)
     still_open = [each for each in outcome.conditions if each.verdict == "not_mentioned"]
     is_open = outcome.next_condition or (
@@ -91,6 +96,11 @@ def wanted_in(state: State) -> list[Wanted]:
     direct = reached_from(book, expressions_in(book.decision), stop_at=state.program.tested)
     wanted = [Wanted(name, each, name not in direct) for name, each in book.variables.items()]
     return [each for each in wanted if not (book.one_question and each.is_only_tested)]
+
+
+def _facts_behind(book: Book, condition: str) -> list[str]:
+    when = book.conditions[condition].when
+    return [condition] if when is None else reached_from(book, [parse(when)])
 
 
 def _is_all_unknown(state: State) -> bool:

@@ -21,6 +21,5 @@ def mcp(files: tuple[Path, ...], rule: Path | None, model: str | None) -> None:
     from onlyif.integrations.mcp_server import mcp_server
     from onlyif.loading import load
 
-    loaded, skipped = load(list(files))
-    warn(skipped)
-    mcp_server(loaded, rule, model).run("stdio")
+    warn(load(files)[1])
+    mcp_server(files, rule, model).run("stdio")

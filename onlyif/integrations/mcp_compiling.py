@@ -1,6 +1,6 @@
 """Compiling by pasting, for an agent over MCP. It takes and gives text, and opens or saves no file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
@@ -22,13 +22,13 @@ class Compiled(BaseModel):
     notes: list[str] = Field(description=prompts.NOTES)
 
 
-def add_compiling(server: MCPServer, served: Sequence[Unit]) -> None:
+def add_compiling(server: MCPServer, served: Callable[[], Sequence[Unit]]) -> None:
     read_only = ToolAnnotations(read_only_hint=True)
 
     @server.tool(description=prompts.RULEBOOK_PROMPT, annotations=read_only, structured_output=False)
     def rulebook_prompt(document: PolicyText = None) -> str:
         try:
-            return request_for_book(served if document is None else _units_of(document))
+            return request_for_book(served() if document is None else _units_of(document))
         except InputError as error:
             raise ToolError(str(error)) from error
 
@@ -37,7 +37,7 @@ def add_compiling(server: MCPServer, served: Sequence[Unit]) -> None:
         reply: Annotated[str, Field(description=prompts.REPLY)], document: PolicyText = None
     ) -> Compiled:
         try:
-            drafted = book_from_reply(served if document is None else _units_of(document), reply)
+            drafted = book_from_reply(served() if document is None else _units_of(document), reply)
         except ReplyHasMistakes as mistakes:
             raise ToolError(mistakes.to_paste) from mistakes
         except InputError as error:

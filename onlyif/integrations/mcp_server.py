@@ -1,9 +1,10 @@
-"""The documents as an MCP server. They are read once, when it starts, and no caller can name another."""
+"""The documents as an MCP server. They are read again when they change, and no caller can name another."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
@@ -16,14 +17,15 @@ from onlyif.engines.choice import Model, engine_for
 from onlyif.errors import OnlyIfError
 from onlyif.facts import Fact
 from onlyif.integrations.decision_tools import DecisionTool, decision_tools
-from onlyif.integrations.edition import Edition
 from onlyif.integrations.mcp_compiling import add_compiling
+from onlyif.integrations.rulebook import Rulebook
 from onlyif.integrations.tool import described
-from onlyif.loading import RuleFile, load_rule, rule_content, units_in
+from onlyif.loading import load, load_rule, rule_content, units_in
 from onlyif.nodes.graph_options import GraphOptions
 from onlyif.prompts import tool as prompts
 from onlyif.result import Result
 from onlyif.views.summary import as_brief
+from onlyif.watching import Watched
 
 READ_ONLY = ToolAnnotations(read_only_hint=True)
 
@@ -64,18 +66,18 @@ def _as_reply(words: str, result: Result) -> CallToolResult:
     return CallToolResult(content=[content], structured_content=result.model_dump(mode="json"))
 
 
-def _decisions_of(loaded: list[dict[str, Any]], rule: RuleFile | None) -> list[DecisionTool]:
-    if rule is None or (book := load_rule(rule).book).one_question:
+def _decisions_of(files: Sequence[Path], rule: Path | None) -> list[DecisionTool]:
+    if rule is None or load_rule(rule).book.one_question:
         return []
-    edition = Edition(book, loaded)
-    return decision_tools(edition, edition.decide, book.decisions)
+    book = Rulebook(files, rule=rule)
+    return decision_tools(book.edition(), book.decide, book.decisions)
 
 
-def mcp_server(loaded: list[dict[str, Any]], rule: RuleFile | None, model: Model) -> MCPServer:
+def mcp_server(files: Sequence[Path], rule: Path | None, model: Model) -> MCPServer:
     engine_for(model)  # a wrong name or an empty file fails here, not at the first question
-    units, _ = units_in(loaded)
-    content = rule_content(rule)
-    server = _Server(_decisions_of(loaded, rule))
+    documents = Watched(files, lambda: load(files)[0])
+    units_in(documents.now())
+    server = _Server(_decisions_of(files, rule))
 
     @server.tool(description=described(prompts.DESCRIPTION, rule), annotations=READ_ONLY)
     def ask_rules(
@@ -86,10 +88,10 @@ def mcp_server(loaded: list[dict[str, Any]], rule: RuleFile | None, model: Model
     ) -> Annotated[CallToolResult, Result]:
         with _told_to_the_agent():
             request = make_request(
-                question=question, scenario=scenario, facts=facts, today=today, rule=content
+                question=question, scenario=scenario, facts=facts, today=today, rule=rule_content(rule)
             )
-            result = ask_loaded(GraphOptions("auto", model), loaded, request)
+            result = ask_loaded(GraphOptions("auto", model), documents.now(), request)
         return _as_reply(as_brief(result), result)
 
-    add_compiling(server, units)
+    add_compiling(server, lambda: units_in(documents.now())[0])
     return server

@@ -1,8 +1,7 @@
 """A rulebook for a long-running program: loaded once, and again only when one of its files changes."""
 
 import os
-import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,7 @@ from onlyif.loading import Documents, RuleFile, load, load_rule, units_in
 from onlyif.result import Result
 from onlyif.rules.book import Book
 from onlyif.rules.revisions import review_of
-
-Stamp = tuple[object, ...]
+from onlyif.watching import Watched
 
 
 class Rulebook:
@@ -28,11 +26,9 @@ class Rulebook:
         self._rule, self._folder = rule, Path.cwd()
         load_rule(rule)  # refuses what is no path
         paths = [rule, *(each for each in self._documents if isinstance(each, os.PathLike))]
-        self._watched = [str(self._anchored(each)) for each in paths]
-        self._lock = threading.Lock()
         self._first_seen: tuple[Book, list[dict[str, Any]]] | None = None
-        self._stamps = self._stamps_now()
-        self._edition = self._read()
+        self._editions = Watched(map(self._anchored, paths), self._read)
+        self.edition()
 
     @property
     def decisions(self) -> dict[str, str]:
@@ -50,11 +46,7 @@ class Rulebook:
 
     def edition(self) -> Edition:
         """As the files now stand. While one cannot be read, this raises: the old edition may be wrong."""
-        stamps = self._stamps_now()  # before reading, so that a change made meanwhile is seen next time
-        with self._lock:
-            if stamps != self._stamps:
-                self._edition, self._stamps = self._read(), stamps
-            return self._edition
+        return self._editions.now()
 
     def _read(self) -> Edition:
         rule, documents = self._rule, self._documents
@@ -75,23 +67,3 @@ class Rulebook:
 
     def _anchored(self, path: RuleFile) -> Path:
         return self._folder / Path(path).expanduser()
-
-    def _stamps_now(self) -> list[Stamp]:
-        return [_stamp(file) for path in self._watched for file in _files_at(path)]
-
-
-def _files_at(path: str) -> Iterator[str]:
-    if not os.path.isdir(path):  # noqa: PTH112
-        yield path
-        return
-    for parent, folders, names in os.walk(path):
-        folders[:] = [each for each in folders if not each.startswith(".")]
-        yield from (f"{parent}{os.sep}{name}" for name in names)
-
-
-def _stamp(path: str) -> Stamp:
-    try:
-        status = os.stat(path)  # noqa: PTH116
-    except OSError:
-        return (path,)
-    return path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
