@@ -257,3 +257,13 @@ def test_a_list_across_columns_ends_with_its_last_filled_item(office):
     header = ["trips[0].miles", "trips[0].tolls", "Trips[1] Miles", "trips[1].tolls", "id"]
     rows = [header, [10, 0, 20, 1, "a"], [10, 0, "", "", "b"], [10, "", "", "", "c"], ["", "", "", "", "d"]]
     assert office.decide(table(rows), "mileage") == [14.5, 4.5, DEPENDS, DEPENDS]
+
+
+def test_a_map_of_format_1(office):
+    columns = (Path(__file__).parent.parent / "stored/sheet/columns.v1.yaml").read_text(encoding="utf-8")
+    people = [["Who", "Began", "Share"], ["a", "02/01/2023", "Half"], ["b", "01/01/2023", None]]
+    source = workbook(Journeys=[["Traveller", "Far", "Tolls"], ["a", "1.000", None]], People=people)
+    assert [office.decide(source, each, columns=columns) for each in ("accrual", "mileage")] == [
+        [2, 6],
+        [450, 0],
+    ]
