@@ -8,7 +8,7 @@ from onlyif.engines.adoption import unplaced
 from onlyif.errors import InputError
 from onlyif.review.examples import DEPENDS
 from onlyif.review.meanings import changed_readings, changed_wordings, logic_of, renamed_facts
-from onlyif.review.replaying import UNCONFIRMED, ratio_of, replayed, with_fewest_facts
+from onlyif.review.replaying import UNCONFIRMED, ratio_of, replayed, with_fewest_facts, without_new_fields
 from onlyif.rules.answers import Answer, Outcome
 from onlyif.rules.book import Book, Line
 from onlyif.rules.dependencies import only
@@ -150,7 +150,10 @@ def _first_confirmed(
 
 def _flip(witness: Witness, programs: tuple[Program, Program], today: date) -> Flip | None:
     def outcomes(person: Sample) -> list[Outcome | str]:
-        return [replayed(each, person, witness.today) for each in programs]
+        return [
+            replayed(own, without_new_fields(person, own.book.variables, other.book.variables), witness.today)
+            for own, other in (programs, programs[::-1])
+        ]
 
     def told(person: Sample) -> list[str]:
         return [_told(each, _exactly) for each in outcomes(person)]

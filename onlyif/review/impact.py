@@ -11,7 +11,7 @@ from onlyif.engines.adoption import unplaced
 from onlyif.errors import InputError
 from onlyif.lru_cache import LruCache
 from onlyif.review.examples import DEPENDS, outcome_in_words
-from onlyif.review.replaying import replayed
+from onlyif.review.replaying import replayed, without_new_fields
 from onlyif.rules.answers import Outcome
 from onlyif.rules.book import Book
 from onlyif.rules.evaluator import Program
@@ -44,8 +44,7 @@ class Impact:
 
     def __init__(self, old: Book, new: Book, names: tuple[str | None, str | None], today: date) -> None:
         versions = list(zip((old, new), names, strict=True))
-        every = old.names | new.names
-        self._versions = [_Version(book, name, every, today) for book, name in versions]
+        self._versions = [_Version(old, names[0], new, today), _Version(new, names[1], old, today)]
         self.names = frozenset[str]().union(*(each.names for each in self._versions))
         """Of the facts that it rests on."""
         stated = [book.decisions[name].is_burden for book, name in versions if name]
@@ -76,8 +75,9 @@ class Impact:
 
 
 class _Version:
-    def __init__(self, book: Book, name: str | None, names: frozenset[str], today: date) -> None:
+    def __init__(self, book: Book, name: str | None, other: Book, today: date) -> None:
         self._today, self._for_everyone, self.names = today, Side("not in the book"), frozenset[str]()
+        self._variables = book.variables, other.variables
         self._program: Program | None = None
         self._known = LruCache[object, Side](REMEMBERED)
         if name:
@@ -86,14 +86,15 @@ class _Version:
             except InputError as error:
                 self._for_everyone = Side("refused", error=str(error))
                 return
-            self._likeness, self.names = Likeness(self._program, today, names), self._program.book.names
+            self._likeness = Likeness(self._program, today, book.names | other.names)
+            self.names = self._program.book.names
 
     def side_of(self, facts: Mapping[str, Any]) -> Side:
         if (program := self._program) is None:
             return self._for_everyone
 
         def afresh() -> Side:
-            return _side(replayed(program, facts, self._today))
+            return _side(replayed(program, without_new_fields(facts, *self._variables), self._today))
 
         side = afresh() if (key := self._likeness.of(facts)) is None else self._known.get(key, afresh)
         return afresh() if side.error and key else side  # an error names the person's own figures

@@ -21,7 +21,7 @@ from onlyif.errors import InputError
 from onlyif.review.comparing import paired
 from onlyif.review.impact import Effect, Impact, Side
 from onlyif.rules.amounts import as_amount
-from onlyif.rules.book import Book
+from onlyif.rules.book import Book, BookVariable
 from onlyif.safe_write import Target
 
 Pair = tuple[str | None, str | None]
@@ -106,7 +106,9 @@ def _opened(
 ) -> StaffList | JsonRows:
     if column_map and not is_table(path):
         raise InputError(f"{path} has no columns to map. Leave out --columns, or give a CSV.")
-    people = StaffList(path, books, column_map) if is_table(path) else JsonRows(path)
+    old, new = books
+    wide = new.model_copy(update={"variables": _widened(new.variables, old.variables)})
+    people = StaffList(path, [old, wide], column_map) if is_table(path) else JsonRows(path)
     if not people.count:
         raise InputError(f"{path} has no rows.")
     warn(people.warnings)
@@ -120,6 +122,18 @@ def _opened(
     if "scenario" in (people.worded if isinstance(people, StaffList) else people.keys):
         warn([f"{path}: a scenario is not read here. Give each fact a column."])
     return people
+
+
+def _widened(own: dict[str, BookVariable], other: dict[str, BookVariable]) -> dict[str, BookVariable]:
+    """With the other book's options and fields too, so that the list is read for both."""
+    wide = dict(own)
+    for name in own.keys() & other.keys():
+        first, second = own[name], other[name]
+        if first.type == second.type:
+            options = list(dict.fromkeys([*first.options, *second.choices] if first.options else []))
+            fields = second.fields | _widened(first.fields, second.fields)
+            wide[name] = first.model_copy(update={"options": options, "fields": fields})
+    return wide
 
 
 def _effect(impact: Impact, row: Row) -> Effect:

@@ -197,6 +197,16 @@ def test_everyone_goes_through_both_books_whatever_was_proved(diff):
     assert "up to 12 items only.\n  Al goes down: £21 before, £20 now. That is £1 less." in printed
 
 
+def test_a_field_that_only_one_book_has_is_kept_from_the_other(diff):
+    new = TRIPS_BOOK.replace("by_bike", "on_foot")
+    rows = "id,permanent,trips[0].miles,trips[0].by_bike,trips[0].on_foot\nAl,yes,10,yes,no\n"
+    Path("staff.csv").write_text(rows, encoding="utf-8")
+    new = new.replace("Did you cycle?", "Did you walk?")
+    printed = diff(TRIPS_BOOK, new, "--people", "staff.csv").stdout
+    assert "trips=[miles=1, by_bike=no, on_foot=yes], permanent=yes: £0.45 before, £0.20 now." in printed
+    assert "Al goes up: £2 before, £4.50 now." in printed
+
+
 def test_a_column_map_names_the_columns(diff):
     Path("staff.csv").write_text("id,Years\nAl,9\n", encoding="utf-8")
     Path("map.yaml").write_text("columns: {age: {column: Years}}", encoding="utf-8")

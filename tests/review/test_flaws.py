@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
+import z3
 
 from onlyif.migrations.books import book_from
 from onlyif.review.flaws import flaws_in
@@ -161,11 +162,19 @@ def test_what_runs_out_of_time_is_not_proved():
     assert flaw.message == "fee: its logic is not proved sound: the time limit of 0 s ran out."
 
 
+@pytest.mark.parametrize(("first", "step", "cause"), [("x", "*", "multiplies more"), ("[x]", "+", "may hold more")])
+def test_a_book_that_doubles_at_each_step_is_given_up_on(first, step, cause):
+    values = {f"v{n}": {"formula": f"v{n - 1} {step} v{n - 1}" if n else first} for n in range(41)}
+    (flaw,) = flaws_in(formula("v40", **values))
+    assert cause in flaw.message
+
+
 def test_threads_do_not_disturb_each_other():
     books = [tiers(f"x < {n}", f"x > {n}") for n in range(1, 13)]
     with ThreadPoolExecutor(4) as pool:
         people = list(pool.map(lambda book: [each.person for each in flaws_in(book)], books))
     assert people == [[{"x": n}] for n in range(1, 13)]
+    assert z3.z3._main_ctx is None
 
 
 @pytest.mark.slow

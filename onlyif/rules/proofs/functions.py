@@ -8,6 +8,7 @@ from onlyif.rules.amounts import MOST_PLACES
 from onlyif.rules.proofs import dates, lists, terms
 from onlyif.rules.proofs.limits import NotProved
 from onlyif.rules.proofs.lists import as_amount, as_items
+from onlyif.rules.proofs.shapes import degree_of
 from onlyif.rules.proofs.terms import Amount, Test, any_of, is_amount, is_term, is_test, negated
 from onlyif.rules.proofs.uses import surely
 from onlyif.rules.proofs.values import Day, Items, Period, Record, equal, literal, ordered, wrong_kind
@@ -15,11 +16,16 @@ from onlyif.rules.proofs.values import Day, Items, Period, Record, equal, litera
 if TYPE_CHECKING:
     from onlyif.rules.proofs.translation import Translation
 
+MOST_FACTORS = 50
 _ARITHMETIC = {"+": terms.add, "-": terms.subtract, "*": terms.multiply, "/": terms.divide}
 
 
 def arithmetic(run: "Translation", sign: str, first: Any, second: Any) -> Any:
     if is_amount(first) and is_amount(second):
+        # z3 multiplies powers out before its time limit starts, and they can double at each step.
+        is_a_product = sign in "*/" and is_term(first) and is_term(second)
+        if is_a_product and degree_of(first) + degree_of(second) > MOST_FACTORS:
+            raise NotProved(f"it multiplies more than {MOST_FACTORS} figures together")
         if sign == "/":
             run.trail.fail_if(second == 0, "division_by_zero")
         return terms.sized(_ARITHMETIC[sign](first, second))

@@ -1,15 +1,16 @@
 """Proofs that hold for lists of any length, and for any arguments, by forgetting where figures come from."""
 
 from collections.abc import Hashable, Sequence
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import z3
 
-from onlyif.rules.book import Book
 from onlyif.rules.dependencies import every_expression
 from onlyif.rules.logic import nodes_in
 from onlyif.rules.proofs.anyone import Anyone
-from onlyif.rules.proofs.limits import NotProved, TimeLimit
+from onlyif.rules.proofs.limits import NotProved
 from onlyif.rules.proofs.terms import Test, is_test
 from onlyif.rules.proofs.translation import Scope, Translation
 from onlyif.rules.proofs.uses import Failed, Use
@@ -31,11 +32,14 @@ class InIsolation(Translation):
         """The constants that stand for figures and options which were forgotten."""
         self._drawn: dict[Hashable, tuple[Scope, Any]] = {}
 
-    def begin(self, book: Book, limit: TimeLimit) -> Use:
-        nodes = (node for each in every_expression(book) for node in nodes_in(each))
-        self._words = [node.value for node in nodes if node.operator == "text"]
-        self._words += [word for each in book.options.values() for word in each]
-        return super().begin(book, limit)
+    @cached_property
+    def _words(self) -> list[str]:
+        """All that a test could hold a text against."""
+        nodes = (node for each in every_expression(self.book) for node in nodes_in(each))
+        words = [node.value for node in nodes if node.operator == "text"]
+        words += [answer.text for each in self.book.decisions.values() for answer in each.answers]
+        facts = (each for fact in self.anyone.facts.values() for each in fact.with_fields())
+        return [*words, *chain(*self.book.options.values(), *(each.options for each in facts))]
 
     def rules(self) -> list[Test]:
         return [self.test(parse(each.rule or "True"), {}) for each in self.book.decision.answers]

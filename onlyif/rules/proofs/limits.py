@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ctypes import ArgumentError
 
 from onlyif.errors import InputError
 
@@ -25,7 +26,7 @@ def giving_up() -> Iterator[None]:
     """On a book that is within the limits of the language, yet too much for a proof or its replay."""
     try:
         yield
-    except (RecursionError, InputError):
+    except (RecursionError, ArgumentError, InputError):  # ctypes gives the first as the second
         raise NotProved("it is too tangled") from None
 
 

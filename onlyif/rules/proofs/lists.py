@@ -136,9 +136,7 @@ def counting(trail: Trail, longest: int, *ends: Any) -> Items:
     start, end = (0, whole[0]) if len(whole) == 1 else whole[:2]
     step = _known_step(trail, whole[2] if len(whole) == 3 else 1)
     if not is_term(start) and not is_term(end):
-        numbers = range(start, end, step)[: ceilings.LIST_ITEMS + 1]
-        trail.fail_if(len(numbers) > ceilings.LIST_ITEMS)
-        return Items.of(numbers)
+        return Items.of(range(start, end, step)[: ceilings.LIST_ITEMS + 1])
     members = [add(start, n * step) for n in range(longest + 1)]
     *entries, (is_longer, _) = [(compare("<" if step > 0 else ">", each, end), each) for each in members]
     trail.fail_if(is_longer, "too_long")

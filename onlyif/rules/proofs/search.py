@@ -92,7 +92,7 @@ class Search:
         """The least and the most that the last person's whole number could be, and still pass the test."""
         if fact.items or not self.holds(is_whole(fact.term)):
             return []
-        model, own, ends = self._model, int(str(self.value(fact.term))), []
+        model, own, ends = self._model, self._whole(fact.term), []
         others = [each.term == self.value(each.term) for each in self.facts if each is not fact]
         for sign in (1, -1):
             self._model, self._patience = model, TimeLimit(SECONDS_FOR_A_PERSON)
@@ -100,7 +100,7 @@ class Search:
                 if self._wish(sign * (own - fact.term) > WIDEST_STRETCH):
                     return []
                 self._least(sign * fact.term, sign * own - WIDEST_STRETCH)
-            ends.append(int(str(self.value(fact.term))))
+            ends.append(self._whole(fact.term))
         return ends
 
     def elsewhere(self, term: Any, tests: Sequence[Test]) -> tuple[Any, Test, list[Test]]:
@@ -120,6 +120,9 @@ class Search:
             for unit, term in fact.converted.items():
                 if ratio := self.anyone.ratio(fact.declared.unit, unit):
                     yield compare("==", term, multiply(fact.term, ratio))
+
+    def _whole(self, term: Amount) -> int:
+        return int(self.value(term).as_string())  # `str` would use z3's one printer, which threads share
 
     def _check(self, test: Test, seconds: float) -> Any:
         """The solver that keeps its work is the quicker for easy questions, and a new one for hard ones."""
@@ -210,7 +213,7 @@ class Search:
     def _least(self, whole: Amount, floor: int) -> None:
         """In strides that grow, as the solver often stands on the boundary already, and then by halving."""
         stride = 1
-        while (now := int(str(self.value(whole)))) > floor and self._patience.left > 0:
+        while (now := self._whole(whole)) > floor and self._patience.left > 0:
             tried = max(now - stride, (floor + now) // 2)
             if self._wish(whole <= tried):
                 stride *= STRIDE_GROWTH

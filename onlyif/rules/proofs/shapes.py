@@ -1,11 +1,11 @@
-"""Looks inside a test: its comparisons, and the facts that they are about."""
+"""Looks inside a term: its comparisons, and the facts that they are about."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import z3
 
-from onlyif.rules.proofs.terms import Test, all_of, is_term, negated
+from onlyif.rules.proofs.terms import Amount, Test, all_of, is_term, negated
 
 
 def _is_joint(term: Any) -> bool:
@@ -32,6 +32,20 @@ def constants_in(test: Test) -> frozenset[int]:
     """By their ids."""
     leaves = _leaves(test, lambda term: term.num_args() > 0)
     return frozenset(each.get_id() for each in leaves if each.decl().kind() == z3.Z3_OP_UNINTERPRETED)
+
+
+def degree_of(amount: Amount) -> int:
+    """The most unknowns that are multiplied together anywhere in it."""
+    degrees, waiting = dict[int, int](), [amount] if is_term(amount) else []
+    while waiting:
+        term = waiting[-1]
+        parts = [each for each in term.children() if z3.is_arith(each)]
+        if unknown := [each for each in parts if each.get_id() not in degrees]:
+            waiting += unknown
+            continue
+        own = [degrees[each.get_id()] for each in parts] or [term.decl().kind() == z3.Z3_OP_UNINTERPRETED]
+        degrees[waiting.pop().get_id()] = sum(own) if z3.is_mul(term) or z3.is_div(term) else max(own)
+    return max(degrees.values(), default=0)
 
 
 def region_of(test: Test, holds: Callable[[Test], bool]) -> Test:

@@ -1,9 +1,10 @@
 """What an expression comes to for anyone: the kinds of value beside tests and amounts, and what all share."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from onlyif.rules import ceilings
 from onlyif.rules.proofs.limits import NotProved
 from onlyif.rules.proofs.terms import (
     Amount,
@@ -49,6 +50,9 @@ class Items:
     is_packed: bool = False
     """A member is only there if all those before it are."""
 
+    def __post_init__(self) -> None:
+        self.size = _size_of(self.entries)
+
     @classmethod
     def of(cls, members: Sequence[Any]) -> "Items":
         return cls([(True, each) for each in members], is_packed=True)
@@ -75,6 +79,17 @@ class Record:
     entries: dict[Any, Entry]
     is_ordered: bool = True
     """False for one of several tables whose keys differ."""
+
+    def __post_init__(self) -> None:
+        self.size = _size_of(self.entries.values())
+
+
+def _size_of(entries: Iterable[Entry]) -> int:
+    """Lists of lists can double at each step."""
+    size = sum(each.size if isinstance(each, Items | Record) else 1 for _, each in entries)
+    if size > ceilings.LIST_ITEMS:
+        raise NotProved(f"a list or a table may hold more than {ceilings.LIST_ITEMS:,} things")
+    return max(size, 1)
 
 
 def literal(value: Any) -> Any:

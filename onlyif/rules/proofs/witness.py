@@ -1,5 +1,6 @@
 """The person in a model of z3's, as facts."""
 
+import sys
 from collections.abc import Callable, Container, Iterable, Mapping
 from datetime import date
 from fractions import Fraction
@@ -62,11 +63,11 @@ class Witness:
             return f"{exact_text(number)} {fact.declared.unit}"
         if number.denominator == 1:
             return int(number)
-        if Fraction(str(float(number))) != number:
+        if abs(number) > sys.maxsize or Fraction(str(float(number))) != number:
             raise NotProved(NO_DECIMAL)
         return float(number)
 
     def _number(self, term: Any) -> Fraction:
         if z3.is_algebraic_value(found := self._value(term)):
             raise NotProved(NO_DECIMAL)
-        return Fraction(str(found))
+        return Fraction(found.as_string())
