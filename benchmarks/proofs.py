@@ -60,11 +60,12 @@ def row(make: Callable[[int, str], Policy], count: int, form: str) -> str:
         policy, old, new = (Path(folder, each) for each in ("policy.md", "old.yaml", "new.yaml"))
         policy.write_text(document, encoding="utf-8")
         old.write_text(json.dumps(book), encoding="utf-8")
-        new.write_text(json.dumps(book).replace(" 1000", " 900"), encoding="utf-8")
+        new.write_text(json.dumps(book).replace(" 1999", " 1900"), encoding="utf-8")
         (checking, found), (comparing, changes) = (
             timed("check", policy, "--rule", old),
             timed("diff", old, new),
         )
+    assert "It differs" in changes, changes
     gaps, unproved = found.count("leave a gap"), (found + changes).lower().count("not proved")
     name = f"{count:,} {make.__name__}{form and f', as {form}'}"
     return f"| {name} | {checking:.1f} | {gaps} | {comparing:.1f} | {unproved} |"

@@ -1,7 +1,7 @@
 """A book's example people: made from its logic for the reviewer to read, and run again as its tests."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -79,22 +79,21 @@ def described(person: Mapping[str, Any]) -> str:
     def words(value: Any) -> str:
         if isinstance(value, list):
             return f"[{'; '.join(described(each) for each in value if isinstance(each, dict))}]"
-        return as_words(value).lower() if isinstance(value, bool) else str(value)
+        return as_words(value).lower() if isinstance(value, bool | float) else str(value)
 
     return ", ".join(f"{key}={words(value)}" for key, value in person.items()) or "anyone"
 
 
-def completed(person: Sample, programs: Sequence[Program], number: Number) -> Sample:
-    """With a value for each fact that any of the programs still lacks."""
-    for program in programs:
-        with suppress(InputError):
-            missing = [name for each in decided(program, person).answers for name in each.missing]
-            names = [program.tested.get(name, name) for name in missing]
-            # Unequal figures, or one less the other would always be nothing.
-            for place, name in enumerate(dict.fromkeys(each for each in names if each not in person)):
-                person = person | {
-                    name: sample_of(variable_at(program.book.variables, name), number // (place + 1))
-                }
+def _completed(person: Sample, program: Program, number: Number) -> Sample:
+    """With a value for each fact that the program still lacks."""
+    with suppress(InputError):
+        missing = [name for each in decided(program, person).answers for name in each.missing]
+        names = [program.tested.get(name, name) for name in missing]
+        # Unequal figures, or one less the other would always be nothing.
+        for place, name in enumerate(dict.fromkeys(each for each in names if each not in person)):
+            person = person | {
+                name: sample_of(variable_at(program.book.variables, name), number // (place + 1))
+            }
     return person
 
 
@@ -114,6 +113,6 @@ def _people(program: Program) -> Iterator[Sample]:
     rules = rules_of(run)
     for rule in rules:
         for person in list(people_where(rule, program.book.variables))[:1]:
-            yield from (completed(person, [program], each) for each in AMOUNTS)
+            yield from (_completed(person, program, each) for each in AMOUNTS)
     for rule in rules:
-        yield from (completed(person, [program], AMOUNTS[1]) for person in on_boundaries(run, rule))
+        yield from (_completed(person, program, AMOUNTS[1]) for person in on_boundaries(run, rule))

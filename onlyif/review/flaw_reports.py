@@ -50,8 +50,8 @@ def lines_of(name: str, value: Value) -> list[list[Named]]:
 
 def unreached(name: str, lines: Iterable[Named]) -> Iterator[Flaw]:
     for where, label in lines:
-        cause = "it holds for nobody, or an earlier one takes everyone for whom it does"
-        yield Flaw("unreachable", where, f"{name}: {label} can never be reached: {cause}.")
+        cause = "nobody meets it, or an earlier one always comes first"
+        yield Flaw("unreachable", where, f"{name}: {label} can never be reached, since {cause}.")
 
 
 class Reporter:

@@ -93,9 +93,8 @@ class _Checker:
         for key, places in own.hazards.items():
             hazard = places[0][0]
             if hazard.cause not in _MEANT:
-                yield from self._first(
-                    key, (reporter.error(hazard, e) for e in own.people_stopped_by(places))
-                )
+                flaws = (reporter.error(hazard, each) for each in own.people_stopped_by(places))
+                yield from self._first(key, flaws)
 
     def _tiers(self, own: Examination, reporter: Reporter) -> Iterator[Flaw]:
         if len(own.offers) < 2:

@@ -1,4 +1,4 @@
-"""Made-up people who stand on a rule's boundaries. Each is only a lead, until it is decided."""
+"""Made-up people on a rule's boundaries, for a book's examples. Each is only a lead, until it is decided."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -9,7 +9,6 @@ from typing import Any
 from onlyif.rules.amounts import Number, exact_text
 from onlyif.rules.book import Book, BookVariable
 from onlyif.rules.evaluator import Evaluation, Program
-from onlyif.rules.forks import Unknowns
 from onlyif.rules.given import Facts
 from onlyif.rules.standings import variable_at
 from onlyif.rules.unknowns import Cut, Fork, Subject, attempt, forks_and_leaves
@@ -20,24 +19,18 @@ Sample = dict[str, Any]
 MOST_PATHS = 30
 
 
-def for_anyone(
-    book: Book, unknowns: Unknowns | None = None, held: Mapping[str, Any] | None = None
-) -> Evaluation:
+def for_anyone(book: Book) -> Evaluation:
     """An evaluation of someone of whom nothing is known, but who has a value for every number."""
     variables = {
         name: each if each.options else each.model_copy(update={"optional": False})
         for name, each in book.variables.items()
     }
     program = Program(book.model_copy(update={"variables": variables}))
-    return Evaluation(program, Facts(date.today()), assumes=False, held=held, unknowns=unknowns)
+    return Evaluation(program, Facts(date.today()), assumes=False)
 
 
 def rules_of(run: Evaluation) -> list[Any]:
     return [attempt(run.test, each.rule) for each in run.book.decision.answers]
-
-
-def differ(run: Evaluation, first: Any, second: Any) -> Any:
-    return run.unknowns.choose(first, run.unknowns.negated(second), second)
 
 
 def people_where(test: Any, variables: Mapping[str, BookVariable]) -> Iterator[Sample]:
@@ -66,32 +59,12 @@ def on_boundaries(run: Evaluation, rule: Any) -> Iterator[Sample]:
                 leading.setdefault(branch, leading[fork] | own)
         for n, cut in enumerate(fork.cuts if fork in leading else ()):
             sides = _fact(fork, n, variables, is_low=False), _fact(fork, n + 1, variables, is_low=True)
-            rest = next(people_where(differ(run, *fork.branches[n : n + 2]), variables), None)
+            below, above = fork.branches[n : n + 2]
+            differ = run.unknowns.choose(below, run.unknowns.negated(above), above)
+            rest = next(people_where(differ, variables), None)
             if (fork.subject, cut) not in met and rest is not None:
                 met.add((fork.subject, cut))
                 yield from (leading[fork] | each | rest for each in sides if each is not None)
-
-
-def stretches(run: Evaluation, test: Any, subject: Subject) -> Any:
-    """Where along this subject the test can hold, whatever else is so."""
-    if type(test) is not Fork or test.subject.level > subject.level:
-        return test is not False
-    if test.subject is subject:
-        return run.unknowns.fork(subject, test.cuts, [each is not False for each in test.branches])
-    reached = [
-        each for each in forks_and_leaves(test) if type(each) is Fork and each.subject.level < subject.level
-    ]
-    below = {each for fork in reached for each in fork.branches if each not in reached}
-    return run.unknowns.joined(True, [stretches(run, each, subject) for each in below])
-
-
-def ends_of(fork: Fork, n: int, variables: Mapping[str, BookVariable]) -> list[Any]:
-    """The first and last ordinary values of a branch. None are given if it is under a whole unit wide."""
-    (low, low_side), (high, high_side) = fork.cuts[n - 1 : n + 1]
-    if low + _step(low) * low_side > high - _step(high) * (1 - high_side):
-        return []
-    facts = (_fact(fork, n, variables, is_low=is_low) or {} for is_low in (True, False))
-    return list(dict.fromkeys(value for each in facts for value in each.values()))
 
 
 def sample_of(variable: BookVariable | None, number: Number) -> Any:

@@ -65,6 +65,7 @@ def said(change):
         ("x > 1234.56", "x >", "x >=", "x=1234.56: no | yes"),
         ("abs(x)", "abs(x)", "x", "x=-1: £1 | -£1"),
         ("x * 1.000001", "1.000001", "1", "x=10000: £10,000.01 | £10,000"),
+        ('in_unit(weight, "kg") > 20', "> 20", "> 25", "weight=45: yes | no"),
         ("x + y", "assume: 0", "assume: 5", "x=100: £100 | £105"),
         ("x + y", ", assume: 0", "", "x=100: £100 | it depends"),
         ("all(b.tagged for b in bags)", "boolean, assume: true", "boolean, assume: false", "yes | no"),
@@ -157,7 +158,7 @@ def test_every_decision_gets_a_verdict(diff):
     new = (
         TRIPS_BOOK.replace("> 50", ">= 50").replace("  parking:", "  cycling:").replace("car park?", "shed?")
     )
-    new = new.replace("(0.20 if t.by_bike else 0.45)", "(0.45 if not t.by_bike else 0.2)")
+    new = new.replace("(0.20 if t.by_bike else 0.45)", "(0.2 if t.by_bike else 0.45)")
     verdicts = [each.splitlines()[-1].strip() for each in diff(TRIPS_BOOK, new).stdout.split("\n\n")]
     assert verdicts == [
         "The rule changed. Proved the same for lists of up to 12 items only.",

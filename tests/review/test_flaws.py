@@ -69,6 +69,7 @@ FLAWED = [
     (tiers("len(bags) < 3", "len(bags) > 3"), "gap", ["to bags=[kg=1; kg=1; kg=1]."]),
     (tiers("x <= 10", "x >= 10"), "overlap", ['the tiers "£1" and "£2" overlap: both apply to x=10.']),
     (tiers('zone != "world"', 'zone != "home"'), "overlap", ["to zone=europe."]),
+    (tiers("x > 5", "x > 5 and member"), "overlap", ["to x=6, member=yes."]),
     (tiers("n < 4", "3 < n < 4", "n >= 4"), "unreachable", ['"£2" can never happen']),
     (tiers("len(bags) > 40 and len(bags) < 30"), "unreachable", ['"£1" can never happen']),
     (cases("x <= 1", "2 <= x <= 3", "x >= 4"), "gap", ["rate: the cases leave a gap", "rate: the cases"]),
@@ -106,7 +107,7 @@ SOUND = [
     tiers("age <= 17", "18 <= age <= 64", "age >= 65"),
     tiers("10 <= x < 20", "20 <= x < 30"),
     tiers(f"2 <= {YEARS} < 5", f"{YEARS} >= 5"),
-    tiers("x > 5 and member", 'x > 5 and zone == "home"'),
+    book_of([{"text": "a vote", "rule": "x > 5 and member"}, {"text": "a desk", "rule": "x > 5 and y > 1"}]),
     tiers("len(bags) > 40"),
     cases("0 <= x < 10", "x >= 10"),
     cases("member", "x < 10", "x < 20", "True"),
@@ -162,7 +163,9 @@ def test_what_runs_out_of_time_is_not_proved():
     assert flaw.message == "fee: its logic is not proved sound: the time limit of 0 s ran out."
 
 
-@pytest.mark.parametrize(("first", "step", "cause"), [("x", "*", "multiplies more"), ("[x]", "+", "may hold more")])
+@pytest.mark.parametrize(
+    ("first", "step", "cause"), [("x", "*", "multiplies more"), ("[x]", "+", "may hold more")]
+)
 def test_a_book_that_doubles_at_each_step_is_given_up_on(first, step, cause):
     values = {f"v{n}": {"formula": f"v{n - 1} {step} v{n - 1}" if n else first} for n in range(41)}
     (flaw,) = flaws_in(formula("v40", **values))

@@ -57,7 +57,7 @@ def assert_agreement(book, people):
         except InputError:
             expected = "error"
         pins = [pinned(each, person[each.name]) for each in facts]
-        given = [negated(each.flag) for each in anyone.omissions.values()]
+        given = [negated(each.flag) for each in search.omissions]
         assert search.is_possible(anyone.today.term == TODAY.toordinal(), *pins, *given), person
         if any(search.holds(test) for each, test in use.every_hazard() if each.cause == "too_long"):
             continue

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import z3
 
@@ -45,14 +45,6 @@ class Fact:
                 yield from each.with_fields()
 
 
-class Omission(NamedTuple):
-    """A way of not giving some facts that still settles a condition."""
-
-    flag: Any
-    left_out: list[str]
-    denied: list[str]
-
-
 def stated_in(book: Book) -> dict[str, BookVariable]:
     """Its variables, and each condition that no code settles."""
     free = {name: each for name, each in book.conditions.items() if each.when is None}
@@ -67,7 +59,7 @@ class Anyone:
         z3.Z3_enable_concurrent_dec_ref(self.context.ref())
         self.today = self._new("today", "is today", [BookVariable(type="date")], True)
         self.facts: dict[str, Fact] = {}
-        self.omissions: dict[Hashable, Omission] = {}
+        self._flags: dict[Hashable, Test] = {}
 
     def meet(self, *books: Book) -> list[Fact]:
         """Their facts. One that is new here is made wide enough for all of these books."""
@@ -85,10 +77,9 @@ class Anyone:
         known = (name for name in book.variables if name in self.facts)
         return all(_are_as_whole(book.variables[name], self.facts[name].declared) for name in known)
 
-    def omission(self, key: Hashable, left_out: list[str], denied: list[str]) -> Test:
-        own = self.omissions.setdefault(key, Omission(z3.FreshBool("omits", self.context), left_out, []))
-        own.denied.extend(each for each in denied if each not in own.denied)
-        return own.flag
+    def flag(self, key: Hashable) -> Test:
+        """The same one again for the same key."""
+        return self._flags.setdefault(key, z3.FreshBool("flag", self.context))
 
     def in_unit(self, name: str, unit: str) -> Any:
         return self.facts[name].converted.setdefault(unit, z3.Real(f"{name} in {unit}", self.context))

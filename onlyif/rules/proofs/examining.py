@@ -9,6 +9,7 @@ from onlyif.rules.dependencies import every_expression
 from onlyif.rules.logic import nodes_in
 from onlyif.rules.proofs.in_isolation import InIsolation
 from onlyif.rules.proofs.limits import NotProved, TimeLimit
+from onlyif.rules.proofs.ordinary import someone
 from onlyif.rules.proofs.search import Search
 from onlyif.rules.proofs.shapes import region_of
 from onlyif.rules.proofs.terms import Test, all_of, any_of, negated
@@ -40,7 +41,7 @@ class Examination:
     def is_likely(self, *, may_be_negative: bool = False) -> Test:
         """Whether someone is worth a warning. A count is never negative, unless the book has such figures."""
         is_signed, first_day = self._signs_and_dates
-        tests = [negated(each.flag) for each in self._run.anyone.omissions.values()]
+        tests = [negated(each.flag) for each in self.search.omissions]
         tests += [self._run.anyone.today.term >= first_day.toordinal(), *self.search.conversions()]
         for fact in self.search.facts:
             variable, term = fact.declared, fact.term
@@ -58,7 +59,7 @@ class Examination:
         if not search.may_be(question := any_of(*(test for _, test in places))):
             return
         is_likely = self.is_likely(may_be_negative=not is_a_gap)
-        while witness := search.someone(is_likely, question):
+        while witness := someone(search, is_likely, question):
             hazard, test = next(each for each in places if search.holds(each[1]))
             elsewhere = negated(region_of(hazard.test, search.holds)) if is_a_gap else False
             question, places = all_of(question, test, elsewhere), [(hazard, test)]
@@ -121,7 +122,7 @@ class Examination:
             except Failed:
                 continue
             is_in_both = all_of(is_reached, use.taken.get(earlier, False), holds, negated(aside.failed))
-            if witness := self._search_in(self.root, aside).someone(self.is_likely(), is_in_both, differ):
+            if witness := someone(self._search_in(self.root, aside), self.is_likely(), is_in_both, differ):
                 return witness
         return None
 

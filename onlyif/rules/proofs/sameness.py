@@ -9,6 +9,7 @@ from onlyif.rules.amounts import decimals_of
 from onlyif.rules.book import OPPOSITE, Book
 from onlyif.rules.proofs.anyone import Anyone, stated_in
 from onlyif.rules.proofs.limits import NotProved, TimeLimit
+from onlyif.rules.proofs.ordinary import someone
 from onlyif.rules.proofs.search import Search
 from onlyif.rules.proofs.terms import Test, all_of, any_of, compare, is_amount, negated, rounded, subtract
 from onlyif.rules.proofs.translation import Offer, Translation
@@ -56,7 +57,7 @@ class Versions:
             compare("!=", *self._failed),
             all_of(both_work, self._differ(in_full=True)),
         ):
-            if witness := self._search.someone(self._covered, question):
+            if witness := someone(self._search, self._covered, question):
                 yield witness
 
     def _differ(self, *, in_full: bool) -> Test:

@@ -7,6 +7,7 @@ import z3
 
 from onlyif.rules.evaluator import figure_in
 from onlyif.rules.proofs.anyone import Fact
+from onlyif.rules.proofs.ordinary import ends_of, someone
 from onlyif.rules.proofs.search import Search
 from onlyif.rules.proofs.shapes import comparisons_in, constants_in, region_of
 from onlyif.rules.proofs.terms import Test, all_of, any_of, as_term, negated
@@ -39,10 +40,9 @@ def gaps_between(search: Search, offers: Sequence[Offer], is_left_out: Test) -> 
         while search.may_be(unanswered, between):
             region = region_of(negated(answered), search.holds)
             unanswered = all_of(unanswered, negated(region))
-            if witness := search.someone(region, negated(is_left_out)):
-                yield Gap(
-                    witness, fact, search.ends(fact, region), search.anyone.facts.get(fact.name) is fact
-                )
+            if witness := someone(search, region, negated(is_left_out)):
+                is_stated = search.anyone.facts.get(fact.name) is fact
+                yield Gap(witness, fact, ends_of(search, fact, region), is_stated)
 
 
 def overlaps_between(
@@ -54,23 +54,22 @@ def overlaps_between(
         return
     scales = {each.term.get_id() for each in search.facts if each.declared.type != "boolean"}
     tested = [{each.get_id(): constants_in(each) & scales for each in comparisons_in(rule)} for rule in rules]
+    about = [frozenset[int]().union(*each.values()) for each in tested]
+    are_amounts = [bool(each.answer.formula) or figure_in(each.answer) is not None for each in offers]
 
     def are_tiers(one: int, other: int) -> bool:
-        first, second = offers[one].answer, offers[other].answer
-        if (first.text, first.formula) == (second.text, second.formula):
+        first, second, shared = offers[one].answer, offers[other].answer, about[one] & about[other]
+        if not shared or (first.text, first.formula) == (second.text, second.formula):
             return False
-        differing = tested[one].keys() ^ tested[other].keys()
-        if not differing:  # one limit given twice by mistake, or two things that go together
-            are_amounts = all(each.formula or figure_in(each) is not None for each in (first, second))
-            return are_amounts and any(tested[one].values())
-        shared = frozenset[int]().union(*tested[one].values()) & frozenset[int]().union(
-            *tested[other].values()
-        )
-        return any(shared & (tested[one] | tested[other])[each] for each in differing)
+        if are_amounts[one] and are_amounts[other]:
+            return True
+        # Two things in words may share a limit and go together, as when both are for adults.
+        either = tested[one] | tested[other]
+        return any(shared & either[each] for each in tested[one].keys() ^ tested[other].keys())
 
     for later, rule in enumerate(rules):
         rivals = [earlier for earlier in range(later) if are_tiers(earlier, later)]
-        while witness := search.someone(negated(is_left_out), rule, any_of(*(rules[n] for n in rivals))):
+        while witness := someone(search, negated(is_left_out), rule, any_of(*(rules[n] for n in rivals))):
             earlier = next(n for n in rivals if search.holds(rules[n]))
             rivals.remove(earlier)
             yield earlier, later, witness

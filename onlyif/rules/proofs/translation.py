@@ -15,7 +15,7 @@ from onlyif.rules.proofs.dates import WorkingDays
 from onlyif.rules.proofs.functions import FUNCTIONS, arithmetic, comparison, field_of
 from onlyif.rules.proofs.limits import NotProved, TimeLimit
 from onlyif.rules.proofs.terms import Test, all_of, any_of, choose, negated
-from onlyif.rules.proofs.uses import Failed, Trail, Use, line_of, surely
+from onlyif.rules.proofs.uses import Failed, Omission, Trail, Use, line_of, surely
 from onlyif.rules.proofs.values import Day, Entry, Items, Record, equal, first_of, identity, literal
 from onlyif.rules.syntax import Expression, Node, parse
 
@@ -227,12 +227,16 @@ class Translation:
         condition, tested = self.book.conditions[name], tested_variable(self.book, name)
         test = self.test(parse(condition.when or ""), scope)
         if tested and self.book.variables[tested].optional and not self.book.variables[tested].options:
-            test = all_of(negated(self.anyone.omission(("has no", tested), [tested], [name])), test)
+            test = all_of(negated(self._omitting(("has no", tested), [tested], [name])), test)
         if condition.assume is None:
             return test
         # It is unknown in two books at once only if it is the same test in both.
         behind = [each for each in reached_from(self.book, [name]) if each in self._stated]
-        return choose(self.anyone.omission((name, identity(test)), behind, []), condition.assume, test)
+        return choose(self._omitting((name, identity(test)), behind, []), condition.assume, test)
+
+    def _omitting(self, key: Hashable, left_out: list[str], denied: list[str]) -> Test:
+        self.trail.use.omissions.append(omission := Omission(self.anyone.flag(key), left_out, denied))
+        return omission.flag
 
     def _decision(self, name: str, scope: Scope) -> Any:
         """As another line uses it. Like the evaluator, it compares the first and last answers that hold."""

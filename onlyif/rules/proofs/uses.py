@@ -26,6 +26,15 @@ class Hazard(NamedTuple):
     test: Test
 
 
+class Omission(NamedTuple):
+    """A way of not giving some facts that still settles a condition."""
+
+    flag: Test
+    left_out: list[str]
+    denied: list[str]
+    """The conditions to say no to."""
+
+
 @dataclass(eq=False)
 class Use:
     """A decision, a condition, or a value with one set of arguments. Its tests suppose that it is used."""
@@ -41,6 +50,7 @@ class Use:
     definitions: list[Test] = field(default_factory=list)
     """True of everyone. They give meaning to a function that z3 lacks, such as the month of a date."""
     split_days: list[Day] = field(default_factory=list)
+    omissions: list[Omission] = field(default_factory=list)
 
     def with_parts(self) -> "list[Use]":
         """However far down, and each before those that it uses."""

@@ -1,7 +1,7 @@
-"""The person in a model of z3's, as facts."""
+"""The last person whom a search found, as facts."""
 
 import sys
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 from datetime import date
 from fractions import Fraction
 from typing import Any
@@ -11,17 +11,18 @@ import z3
 from onlyif.rules.amounts import exact_text
 from onlyif.rules.book import Book
 from onlyif.rules.given import Facts, in_unit
-from onlyif.rules.proofs.anyone import Anyone, Fact
+from onlyif.rules.proofs.anyone import Fact
 from onlyif.rules.proofs.limits import NotProved
+from onlyif.rules.proofs.search import Search
 
 NO_DECIMAL = "it turns on a figure that has no short decimal form, such as a third"
 
 
 class Witness:
-    def __init__(self, anyone: Anyone, facts: Iterable[Fact], value: Callable[[Any], Any]) -> None:
-        self._value, stated = value, {each.name: each for each in facts}
-        self.today = date.fromordinal(value(anyone.today.term).as_long())
-        omissions = [each for each in anyone.omissions.values() if z3.is_true(value(each.flag))]
+    def __init__(self, search: Search) -> None:
+        self._value, stated = search.value, {each.name: each for each in search.stated}
+        self.today = date.fromordinal(search.whole(search.anyone.today.term))
+        omissions = [each for each in search.omissions if search.holds(each.flag)]
         left_out = {name for each in omissions for name in each.left_out}
         stated = {name: each for name, each in stated.items() if name not in left_out}
         self.person = self._facts(stated, is_typed=False)
