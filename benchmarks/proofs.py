@@ -72,7 +72,7 @@ def row(make: Callable[[int, str], Policy], count: int, form: str) -> str:
 
 
 if __name__ == "__main__":
-    row(decisions, 2, "")  # start-up
+    row(tiers, 2, "cases")  # start-up
     print("| Book | `check`, CPU s | Gaps | `diff` of one edit, CPU s | Not proved |\n|---|---|---|---|---|")
     for each in (
         (decisions, 1000, ""),
