@@ -7,7 +7,7 @@ from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from onlyif.documents.blocks import extract, to_units
-from onlyif.documents.pdf import pdf_blocks
+from onlyif.documents.pdf.reading import pdf_blocks
 from onlyif.documents.units import outline
 
 

@@ -44,7 +44,7 @@ def read_bytes(data: bytes, source: str) -> tuple[list[Block] | str, list[str]]:
     """The blocks, or else the text of a plain or Markdown file; and warnings."""
     suffix = PurePath(source).suffix.lower()
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
-        from onlyif.documents.pdf import pdf_blocks  # PDFium is slow to load
+        from onlyif.documents.pdf.reading import pdf_blocks  # PDFium is slow to load
 
         return pdf_blocks(data, source)
     is_archive = data.startswith(b"PK\x03\x04")

@@ -10,7 +10,7 @@ from made_pdfs import Sheet, column, read, units_of
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
-from onlyif.documents.pdf import pdf_blocks
+from onlyif.documents.pdf.reading import pdf_blocks
 from onlyif.documents.text import read_text
 from onlyif.documents.units import outline
 

@@ -5,9 +5,9 @@ from made_pdfs import Sheet, scan
 from PIL import Image, ImageFilter
 
 import onlyif
-from onlyif.documents import pdf
 from onlyif.documents.files import read_file
-from onlyif.documents.pdf_scans import has_ocr
+from onlyif.documents.pdf import reading
+from onlyif.documents.pdf.scans import has_ocr
 
 RULE = "You can claim the boot allowance if you work outdoors."
 AMENDMENT = (
@@ -105,7 +105,7 @@ def policy(tmp_path):
 
 @pytest.fixture
 def without_ocr(monkeypatch):
-    monkeypatch.setattr(pdf, "has_ocr", lambda: False)
+    monkeypatch.setattr(reading, "has_ocr", lambda: False)
 
 
 def asked(path):

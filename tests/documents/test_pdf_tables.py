@@ -7,7 +7,7 @@ from made_pdfs import Sheet, column, read, units_of
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
-from onlyif.documents.pdf_signs import as_shown
+from onlyif.documents.pdf.signs import as_shown
 
 ALL = ((0, 0), (-1, -1))
 STYLES = {

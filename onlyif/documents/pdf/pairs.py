@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from onlyif.documents.markers import MARKER
-from onlyif.documents.pdf_lines import Line, is_full, is_marker, leading_of, top_down
-from onlyif.documents.pdf_tables import Field, Row
+from onlyif.documents.pdf.lines import Line, is_full, is_marker, leading_of, top_down
+from onlyif.documents.pdf.tables import Field, Row
 
 UNPAIRED = "it is not clear which passages of two columns belong together"
 PARAGRAPH_GAP = 1.3

@@ -9,15 +9,15 @@ import pypdfium2
 
 from onlyif.documents import limits
 from onlyif.documents.blocks import Block
-from onlyif.documents.pdf_columns import in_reading_order
-from onlyif.documents.pdf_drawing import Drawing
-from onlyif.documents.pdf_layout import layout_blocks
-from onlyif.documents.pdf_lines import Line
-from onlyif.documents.pdf_margins import without_running_text
-from onlyif.documents.pdf_page import Page
-from onlyif.documents.pdf_ruled import ruled_tables
-from onlyif.documents.pdf_scans import has_ocr, read_scan, scanned_part
-from onlyif.documents.pdf_tables import Table, borrow_header, carry_on
+from onlyif.documents.pdf.columns import in_reading_order
+from onlyif.documents.pdf.drawing import Drawing
+from onlyif.documents.pdf.layout import layout_blocks
+from onlyif.documents.pdf.lines import Line
+from onlyif.documents.pdf.margins import without_running_text
+from onlyif.documents.pdf.page import Page
+from onlyif.documents.pdf.ruled import ruled_tables
+from onlyif.documents.pdf.scans import has_ocr, read_scan, scanned_part
+from onlyif.documents.pdf.tables import Table, borrow_header, carry_on
 from onlyif.documents.symbols import with_doubts
 from onlyif.errors import InputError
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 from statistics import median
 
 from onlyif.documents.markers import MARKER
-from onlyif.documents.pdf_gutters import Stretch, as_table_only, stretch_at
-from onlyif.documents.pdf_lines import Box, Line, Word, as_one, is_marker, is_value, levels, top_down
-from onlyif.documents.pdf_pairs import UNPAIRED, in_pairs, pairing
-from onlyif.documents.pdf_rows import is_stored_by_cell
-from onlyif.documents.pdf_tables import Field, Table, filled, is_bold, may_be_header, rows_under
-from onlyif.documents.pdf_unruled import unruled_table
+from onlyif.documents.pdf.gutters import Stretch, as_table_only, stretch_at
+from onlyif.documents.pdf.lines import Box, Line, Word, as_one, is_marker, is_value, levels, top_down
+from onlyif.documents.pdf.pairs import UNPAIRED, in_pairs, pairing
+from onlyif.documents.pdf.rows import is_stored_by_cell
+from onlyif.documents.pdf.tables import Field, Table, filled, is_bold, may_be_header, rows_under
+from onlyif.documents.pdf.unruled import unruled_table
 
 SCATTERED = "the passage is set out in columns that could not be read as a table"
 _CLAUSE = re.compile(r"[A-Z]?[0-9]{1,3}(?:\.[0-9]{1,3})*[A-Z]?\.?")

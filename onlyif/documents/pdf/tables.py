@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from onlyif.documents.blocks import Block, Piece, loose_block
 from onlyif.documents.markers import MARKER
-from onlyif.documents.pdf_lines import Line, is_value
+from onlyif.documents.pdf.lines import Line, is_value
 
 BORROWED_HEADER = "the table has no header of its own, so that of the table before it was used"
 NO_HEADER = "the table seems to go on from an earlier one, but its columns do not match"

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from pypdfium2 import PdfMatrix, raw
 
 from onlyif.documents.notes import SUPERSCRIPTS, as_superscript
-from onlyif.documents.pdf_drawing import read_drawing
-from onlyif.documents.pdf_lines import MARGIN, Box, Line, Word, around
-from onlyif.documents.pdf_signs import as_shown, with_drawn_signs
+from onlyif.documents.pdf.drawing import read_drawing
+from onlyif.documents.pdf.lines import MARGIN, Box, Line, Word, around
+from onlyif.documents.pdf.signs import as_shown, with_drawn_signs
 
 TURNED = "the passage is printed at an angle, so its place on the page is a guess"
 SAMPLED = 40

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from onlyif.documents.pdf_lines import MARGIN, Box, Line, as_one, levels
+from onlyif.documents.pdf.lines import MARGIN, Box, Line, as_one, levels
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _PAGE_NUMBER = re.compile(r"(?:page )?-? ?#(?: ?(?:/|of) ?#)? ?-?|\w+://\S+ #/#")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from onlyif.documents.pdf_lines import Box, Line, is_marker, is_value, levels, top_down
-from onlyif.documents.pdf_tables import Field, Row
+from onlyif.documents.pdf.lines import Box, Line, is_marker, is_value, levels, top_down
+from onlyif.documents.pdf.tables import Field, Row
 
 UNEVEN_ROWS = "it is not clear where the table's rows begin and end"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from onlyif.documents.pdf_lines import Line, as_one, is_marker, is_value
-from onlyif.documents.pdf_tables import Span
+from onlyif.documents.pdf.lines import Line, as_one, is_marker, is_value
+from onlyif.documents.pdf.tables import Span
 
 NARROWEST = 0.7
 """As a share of the type's size. A space between words is narrower, even in a typewriter's face."""

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from statistics import median
 from typing import Any, NamedTuple
 
-from onlyif.documents.pdf_drawing import Drawing
-from onlyif.documents.pdf_lines import MARGIN, Box, Line, Word, around
+from onlyif.documents.pdf.drawing import Drawing
+from onlyif.documents.pdf.lines import MARGIN, Box, Line, Word, around
 
 BY_OCR = "the passage was read from a scan by OCR, which can mistake a word or a figure"
 LEAST_CONFIDENCE = 0.8

@@ -9,7 +9,7 @@ from typing import Any
 
 from pypdfium2 import PdfMatrix, raw
 
-from onlyif.documents.pdf_lines import Box
+from onlyif.documents.pdf.lines import Box
 
 THIN = 3
 LARGEST_MARK = 24

@@ -7,12 +7,12 @@ from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 
-from onlyif.documents.pdf_drawing import MOST_SHAPES, Drawing
-from onlyif.documents.pdf_lines import Box, Line, Word, around, is_value, top_down
-from onlyif.documents.pdf_page import TURNED
-from onlyif.documents.pdf_pairs import in_pairs
-from onlyif.documents.pdf_rows import rows_of
-from onlyif.documents.pdf_tables import Field, Row, Table, filled, has_values, is_bold, rows_under
+from onlyif.documents.pdf.drawing import MOST_SHAPES, Drawing
+from onlyif.documents.pdf.lines import Box, Line, Word, around, is_value, top_down
+from onlyif.documents.pdf.page import TURNED
+from onlyif.documents.pdf.pairs import in_pairs
+from onlyif.documents.pdf.rows import rows_of
+from onlyif.documents.pdf.tables import Field, Row, Table, filled, has_values, is_bold, rows_under
 
 SLACK = 3
 MOST_CROSSINGS = 20_000

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from onlyif.documents.pdf_lines import Box, Line, as_one, levels
-from onlyif.documents.pdf_pairs import in_pairs
-from onlyif.documents.pdf_rows import rows_of
-from onlyif.documents.pdf_tables import Row, Span, Table, filled, has_values
+from onlyif.documents.pdf.lines import Box, Line, as_one, levels
+from onlyif.documents.pdf.pairs import in_pairs
+from onlyif.documents.pdf.rows import rows_of
+from onlyif.documents.pdf.tables import Row, Span, Table, filled, has_values
 
 ACROSS_COLUMNS = "it is not clear which of the table's columns some of its words belong to"
 

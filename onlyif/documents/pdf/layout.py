@@ -8,8 +8,8 @@ from itertools import pairwise
 from onlyif.documents.blocks import Block, loose_block
 from onlyif.documents.markers import MARKER, Nesting
 from onlyif.documents.notes import SUPERSCRIPTS
-from onlyif.documents.pdf_lines import Line, is_dingbat, is_full
-from onlyif.documents.pdf_tables import Table, blocks_of
+from onlyif.documents.pdf.lines import Line, is_dingbat, is_full
+from onlyif.documents.pdf.tables import Table, blocks_of
 
 _TELLING_SIGNS = "✗✘✕✖❌☐☑☒"
 """At the head of an item, these are kept as a part of it."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from onlyif.documents.pdf_drawing import MOST_SHAPES, Look
-from onlyif.documents.pdf_lines import Box, Line, Word
+from onlyif.documents.pdf.drawing import MOST_SHAPES, Look
+from onlyif.documents.pdf.lines import Box, Line, Word
 from onlyif.documents.symbols import UNKNOWN_SYMBOL, UNLABELLED_ICON, from_font
 
 _DINGBATS = re.compile(r"(w[ie][nb]g?dings)[ -]?([23]?)")

@@ -1,0 +1,1 @@
+"""PDF files. `reading` leads each page through the other modules, and gives the blocks."""
