@@ -41,7 +41,7 @@ class Decided(NamedTuple):
     missing: tuple[str, ...] = ()
     reason: str = ""
     asks: str = ""
-    """What is missing, as questions."""
+    """What is missing, as questions, or else why the answer is not plain."""
     warning: str = ""
     """The first, such as why a cell was not read."""
 
@@ -55,9 +55,8 @@ class Decided(NamedTuple):
 
     def filled(self, figures: Figures) -> "Decided":
         text, reason = self.text.replace(AMOUNT, figures.amount), with_figures(self.reason, figures)
-        return Decided(
-            text, figures.value if self.figure else "", self.unit, self.caveat, (), reason, "", self.warning
-        )
+        figure = figures.value if self.figure else ""
+        return Decided(text, figure, self.unit, self.caveat, (), reason, self.asks, self.warning)
 
     def cells(self) -> tuple[Value, Value, Value]:
         if not self.figure:
@@ -85,6 +84,9 @@ def outcome_of(result: Result) -> Decided:
 def with_its_reason(result: Result) -> Decided:
     outcome = outcome_of(result)
     asks = [asked if name == asked else f"{asked} ({name})" for name, asked in _missing(result).items()]
+    if outcome.caveat:  # in a CSV, the amount's own cell cannot show it
+        assumed = ", ".join(each.name for each in result.assumed)
+        asks = [f"Assumed: {assumed}" if assumed else "Not certain: see the reason"]
     return outcome._replace(reason=_reason(result, outcome), asks=" | ".join(map(one_line, asks)))
 
 
@@ -107,13 +109,16 @@ def _figure(answer: Answer, result: Result) -> tuple[str, str]:
 
 
 def _caveat(result: Result, text: str) -> str:
+    """What keeps a yes from being plain does so for any answer."""
     if result.assumed:
         return "assumed"
-    if text in ("no", "none"):
-        return "not certain" if result.doubts else ""
-    is_hedged = any(each.hedge for each in result.answers)
-    is_doubted = result.doubts or is_hedged or any(each.is_draft for each in result.steps)
-    return "not certain" if is_doubted or ("yes" in text.split(" | ") and not result.is_yes) else ""
+    # "You may be eligible if" leaves no doubt about someone who fails the test.
+    is_hedged = any(each.hedge and not each.by_refutation for each in result.answers)
+    has_note = bool(result.book and any(each.note for each in result.book.decisions.values()))
+    has_draft = any(each.is_draft for each in result.steps)
+    is_a_mixed_yes = "yes" in text.split(" | ") and not result.is_yes
+    is_doubted = result.doubts or result.outside_book or is_hedged or has_note or has_draft or is_a_mixed_yes
+    return "not certain" if is_doubted else ""
 
 
 def _missing(result: Result) -> dict[str, str]:
@@ -138,7 +143,7 @@ def _reason(result: Result, outcome: Decided) -> str:
     conditions = {each.id: each for each in result.conditions}
     is_none = [each.text for each in result.answers] == ["none"]
     reasons = [each.reason for each in (result.ruled_out if is_none else result.answers) if each.reason]
-    leaves = [leaf for each in reasons for leaf in _deciding(each)]
+    leaves = [leaf for each in reasons for leaf in _deciding(each) if leaf.text != "True"]
     parts = [opening]
     if settled := dict.fromkeys(_in_words(each, conditions) for each in leaves if each.holds is not None):
         parts.append(f"Because {'; '.join(settled)}.")

@@ -2,8 +2,9 @@
 
 import json
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
 
@@ -126,17 +127,28 @@ def _entries(
     indent: str,
 ) -> Iterator[str]:
     by_name, used = {each.name: each for each in columns}, {each.heading for each in columns}
-    spare = {squashed(each): each for each in headings if each and each not in used}
+    spare = [each for each in headings if each and each not in used]
     for name in dict.fromkeys([*names, *by_name, *entries]):
         variable = known.variables.get(name)
         about = f"{variable.question} Give {wanted(variable)}." if variable else known.questions.get(name, "")
         yield f"{indent}{_quoted(name) if '[' in name else name}:  {_comment(about)}".rstrip()
         if name in by_name:
             yield from (f"{indent}  {line}" for line in _settings(by_name[name]))
-        elif near := get_close_matches(squashed(name), spare, 1, 0.5):
-            yield f"{indent}  column:  {_comment(f'perhaps {_quoted(spare[near[0]])}')}"
+        elif near := _likest(name, spare):
+            yield f"{indent}  column:  {_comment(f'perhaps {_quoted(near)}')}"
         else:
             yield f"{indent}  column:"
+
+
+def _likest(name: str, headings: Sequence[str]) -> str | None:
+    """Of the headers that share a word with the name, or are spelt much like it."""
+    likeness = {}
+    for heading in headings:
+        ratio = SequenceMatcher(None, squashed(name), squashed(heading)).ratio()
+        words = re.findall(r"[^\W_]{3,}", heading.lower())
+        if ratio >= 0.75 or set(words) & set(name.split("_")):
+            likeness[heading] = ratio
+    return max(likeness, key=likeness.__getitem__, default=None)
 
 
 def _settings(column: Column) -> Iterator[str]:

@@ -58,14 +58,9 @@ class FigureColumn(Column):
         like = one_of(self._unit or variable.unit)
         can_be_as_large = bool(like and like.kind == "duration" and like.low <= 1)
         self._takes_serials = variable.type == "date" or (variable.since and not can_be_as_large)
-        self._filled = 0
         self._is_as_written = not (self._is_a_share or self._unit or entry.unit)
         self._usual = _ISO if self._takes_serials else _SHORT_DECIMAL
         """Cells that have one meaning whatever else the column holds, and so need no study."""
-
-    def notice(self, cells: list[Cell]) -> None:
-        self._filled += len(cells) - cells.count("")
-        super().notice(cells)
 
     def _notice(self, cell: Cell, text: str) -> None:
         if isinstance(cell, Stored) and isinstance(cell.value, date):
@@ -153,7 +148,7 @@ class FigureColumn(Column):
         if isinstance(cell, str):
             text = self.in_english(text)
         if self._is_a_share and (number := _number_in(text)) is not None:
-            return self._share(text, number)
+            return self._share(number)
         if self._has_no_unit and self.entry.unit and (number := _number_in(text.rstrip(" %"))) is not None:
             is_scaled = self.entry.unit == FRACTION and text.endswith("%")
             return self._exactly(number / 100 if is_scaled else number, "")
@@ -188,15 +183,13 @@ class FigureColumn(Column):
             raise Unclear(f'"{self.heading}" has "{text[:50]}". Write it as a plain number, in {self._unit}.')
         return text
 
-    def _share(self, text: str, number: Decimal) -> Fact:
+    def _share(self, number: Decimal) -> Fact:
+        """Where it may be a fraction, it is given as text that decides only what both meanings agree on."""
         if not self._may_be_fractions:
             return self._exactly(number * 100 if self.entry.unit == FRACTION else number, "")
-        if abs(number) == 1 and self._filled > 1:  # a lone 1 shows no habit, and is read as a typed fact is
-            raise Unclear(
-                f'"{self.heading}" has {text} and nothing larger, so it may be 1% or 100%. Write it with a % '
-                "sign, or give `unit` in a column map."
-            )
-        return f"{number:f}"  # as text, it decides only what both meanings agree on
+        if number == 1:  # typed alone, it would be 1%
+            return "1% to 100%"
+        return "-100% to -1%" if number == -1 else f"{number:f}"
 
     def _exactly(self, number: Decimal, unit: str) -> Fact:
         if not unit:

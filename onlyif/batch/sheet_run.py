@@ -79,7 +79,9 @@ class _SheetRun:
         if isinstance(self._source, StaffList):
             yield from (" ".join(map(str, cells)).strip() for _, cells in self._source.found.above)
         for line in (*self.summary.lines(), *self._source.warnings):
-            yield line.replace(str(self._job.source), self._job.source.name)  # a sheet gets passed on
+            for path in self._job.files_read:  # a sheet gets passed on
+                line = line.replace(str(path), path.name or str(path))
+            yield line
 
     def rows(self) -> Iterator[list[Value]]:
         summary, own_cells, cells_of = self.summary, self._own_cells(), lru_cache(4096)(Decided.cells)

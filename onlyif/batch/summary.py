@@ -20,6 +20,8 @@ class Tally:
         self._waiting = Counter[Decided]()
         self._words, self._figures, self._kinds = Counter[str](), Counter[str](), Counter[str]()
         self._totals: dict[str, Decimal] = defaultdict(Decimal)
+        self._doubted: dict[str, Decimal] = defaultdict(Decimal)
+        """The part of each total that is assumed or not certain."""
         self._units: dict[str, str] = {}
         self._lacking, self._only = Counter[str](), Counter[str]()
         self._first_error = self._first_warning = ""
@@ -57,7 +59,10 @@ class Tally:
             self._figures[decided.label if decided.is_an_amount else kind] += count
         if decided.is_an_amount:
             key = decided.unit.removesuffix("s")  # "1 day" and "2 days" are summed
-            self._totals[key] += Decimal(decided.figure) * count
+            amount = Decimal(decided.figure) * count
+            self._totals[key] += amount
+            if decided.caveat:
+                self._doubted[key] += amount
             self._units[key] = max(self._units.get(key, ""), decided.unit)
 
     def lines(self) -> Iterator[str]:
@@ -69,9 +74,10 @@ class Tally:
             shown.append(f"other answers: {rest:,}")
         yield "; ".join(shown)
         if self._totals:
-            totals = (as_amount(Fraction(total), self._units[key]) for key, total in self._totals.items())
             left_out = ", without the rows that have no amount" if self._words.keys() - {"none"} else ""
-            yield f"Total: {' and '.join(totals)}{left_out}"
+            yield f"Total: {self._in_words(self._totals)}{left_out}"
+        if self._doubted:
+            yield f"Of that, {self._in_words(self._doubted)} is assumed or not certain"
         by_worth = sorted(self._lacking, key=lambda name: (-self._only[name], -self._lacking[name], name))
         for name in by_worth[:FACTS_SHOWN]:
             alone = f", and alone would settle {self._only[name]:,}" if self._only[name] else ""
@@ -80,6 +86,9 @@ class Tally:
             yield f"Warnings on {_rows(self._warned)}, such as: {self._first_warning}"
         if self._first_error:
             yield f"First error: {self._first_error}"
+
+    def _in_words(self, totals: dict[str, Decimal]) -> str:
+        return " and ".join(as_amount(Fraction(total), self._units[key]) for key, total in totals.items())
 
 
 class Summary:

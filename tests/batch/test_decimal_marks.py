@@ -67,7 +67,7 @@ def test_the_other_numbers_settle_it_or_the_row_says_so(batch, delimiter, questi
 
 def test_a_one_among_fractions_may_be_a_hundred_per_cent(batch):
     out = batch("id,question,attendance,absence\n1,prize,0.96,\n2,prize,1,\n3,warning,,1\n")
-    assert ("1% or 100%" in out["2"]["error"], out["3"]["answer"]) == (True, "no")
+    assert [out[each]["status"] for each in "123"] == ["conditional"] * 3
 
 
 @pytest.mark.parametrize("release", ["34b66d9", "90c1d0d"])

@@ -87,6 +87,27 @@ def test_only_a_plain_yes_is_a_bare_yes(office, old, new, label):
     assert office.decide(table([["weight"], [60], [70]]), "heavy") == [label, label]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "decision", "answer", "is_marked"),
+    [
+        ("quote: is heavy", "quote: is heavy, ruling: Packing counts.", "heavy", "no (not certain)", True),
+        ("Is it heavy?", "Is it heavy?\n    note: Weigh it.", "heavy", "no (not certain)", True),
+        ("quote: is heavy", "quote: is heavy, hedge: is", "heavy", "no", False),
+        ("quote: are forfeited", "quote: are forfeited, ruling: In May.", "forfeited", "10", True),
+        ("I forfeit?", "I forfeit?\n    note: Ask first.", "forfeited", "10", True),
+        ("text: lost,", 'text: lost, rule: "True",', "forfeited", "10", False),
+    ],
+)
+def test_nor_does_a_no_or_an_amount_in_doubt_pass_for_plain(office, old, new, decision, answer, is_marked):
+    Path("book.yaml").write_text(BOOK.replace(old, new), encoding="utf-8")
+    office.run(table([["weight", "al balance"], [40, 250]]), "--all", out="out.csv")
+    out = columns_of("out.csv")
+    (reason,), (missing,) = out[f"{decision}: reason"], out[f"{decision}: missing"]
+    assert out[decision] == [answer]
+    assert [each.startswith("Not certain") for each in (reason, missing)] == [is_marked] * 2
+    assert "True" not in reason
+
+
 def test_no_answer_from_a_doubtful_passage_is_plain(office, monkeypatch):
     monkeypatch.setattr("onlyif.decider.doubts_of_book", lambda book, units: ["page 2 was not read"])
     source = table([["weight", "al balance"], [60, 250], [40, 260]])
@@ -97,8 +118,17 @@ def test_no_answer_from_a_doubtful_passage_is_plain(office, monkeypatch):
 
 def test_an_assumed_amount_is_a_number_that_says_so(office):
     assert office.decide(table([["service date"], ["2025-01-01"]]), "accrual") == [4]
-    _, amount, reason, _ = openpyxl.load_workbook("out.xlsx").active[2]
+    _, amount, reason, missing = openpyxl.load_workbook("out.xlsx").active[2]
     assert ("(assumed)" in amount.number_format, reason.value[:16]) == (True, "Assumed: 4 hours")
+    assert missing.value == "Assumed: fte"
+    assert "Total: 4 hours\n  Of that, 4 hours is assumed or not certain" in office.said
+
+
+def test_a_workbook_names_no_folder_of_this_computer(office, tmp_path):
+    table([["id", "miles", "tolls"], [1, 10, 0]], "trips.csv")
+    source, columns = tmp_path / table([["id"], [1]]), f"lists: {{trips: {{file: {tmp_path}/trips.csv}}}}"
+    assert office.decide(source, "mileage", columns=columns) == [4.5]
+    assert ('Read trips from trips.csv, by "id".',) in openpyxl.load_workbook("out.xlsx")["Summary"].values
 
 
 def test_a_decision_that_a_change_in_the_policy_touches_is_made_for_nobody(office):

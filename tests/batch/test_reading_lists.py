@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
-from staff_lists import EXPECTED, HEADER, STAFF, Office, columns_of, table, workbook
+from staff_lists import BOOK, EXPECTED, HEADER, STAFF, Office, columns_of, table, workbook
 
 DEPENDS = "it depends"
 TITLE = [['Staff list, "final', None], ["FTE:", "all"], []]
@@ -97,7 +97,9 @@ def test_the_order_of_day_and_month(office, header, cells, columns, expected):
 @pytest.mark.parametrize(
     ("cells", "unit", "expected"),
     [
-        ([0.4, 0.1, 1], None, [DEPENDS, "no", "error"]),
+        ([0.4, 0.1, 1], None, [DEPENDS, "no", DEPENDS]),
+        ([1], None, [DEPENDS]),
+        ([1, 0, "40%"], None, [DEPENDS, "no", "yes"]),
         ([0.4, 0.1, 1], "fraction", ["yes", "no", "yes"]),
         ([0.4, 0.1, 1], '"%"', ["no", "no", "no"]),
         ([0.4, 45, 1], None, ["no", "yes", "no"]),
@@ -109,6 +111,21 @@ def test_a_percentage_column_of_0_to_1_is_asked_about(office, save, cells, unit,
     columns = unit and f"columns: {{disability: {{unit: {unit}}}}}"
     assert office.decide(source, "extra_leave", columns=columns) == expected
     assert ("holds only 0 to 1" in office.said) == (DEPENDS in expected)
+
+
+def test_a_1_decides_what_both_its_meanings_agree_on(office):
+    assert office.decide(table([["veteran", "Disability %"], ["N", 1], ["Y", 1]]), "extra_leave") == [
+        "no",
+        DEPENDS,
+    ]
+    Path("book.yaml").write_text(BOOK.replace("disability >= 30", "disability >= 1"), encoding="utf-8")
+    assert office.decide("in.csv", "extra_leave") == ["no", "yes"]
+
+
+def test_a_draft_suggests_only_a_header_that_is_like_the_name(office):
+    office.run(table([["weight", "Svc Comp Date", "Internal"], [1, "2024-01-01", "x"]]), "--all")
+    draft = Path("in.columns.yaml").read_text(encoding="utf-8")
+    assert ('perhaps "Svc Comp Date"' in draft, 'perhaps "Internal"' in draft) == (True, False)
 
 
 def test_a_percentage_for_a_variable_with_no_unit_is_asked_about(office):
