@@ -35,6 +35,7 @@ def check(
     from onlyif.loading import load, load_rule, units_in
     from onlyif.review.accepting import accepted
     from onlyif.review.checking import check_book
+    from onlyif.review.to_do import tasks_of
     from onlyif.views.book_page import book_page
     from onlyif.views.summary import one_line
 
@@ -55,9 +56,9 @@ def check(
             "Nothing is recorded while a quote is gone or an example fails. Mend those first.", err=True
         )
     if page:
-        page.write_text(book_page(reviewed.book, units, report.errors, report.warnings(), report.unused))
+        page.write_text(book_page(reviewed.book, units, tasks_of(reviewed.book, report)))
     lines = [f"Error: {each}" for each in report.errors]
-    lines += [f"Warning: {each}" for each in report.drafts]
+    lines += [f"Warning: {each.message}" for each in report.drafts]
     lines += [f"Warning: {each.message} [{each.id}]" for each in report.findings]
     counts = {
         "decisions": len(reviewed.book.decisions),

@@ -87,7 +87,7 @@ def _failing_later(book: Book) -> set[int]:
 
 def _to_do(report: Report) -> Iterator[str]:
     yield from (f"To mend: {each}" for each in report.errors)
-    yield from (f"To approve: {each}" for each in report.drafts)
+    yield from (f"To approve: {each.message}" for each in report.drafts)
     yield from (f"To settle: {each.message}" for each in report.findings if each.kind in ("disputed", "note"))
     if others := sum(each.kind not in ("disputed", "note") for each in report.findings):
         yield f"To read: `onlyif check` has {others:,} more findings, such as unused sentences."

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from onlyif.documents.doubts import doubts_about, unread_in
 from onlyif.documents.quoting import Passage, sentences_of
@@ -20,9 +20,9 @@ from onlyif.english.units_of_measure import are_alike
 from onlyif.english.worked_examples import is_in_example
 from onlyif.errors import InputError
 from onlyif.review.examples import described, outcome_of
-from onlyif.review.findings import Finding, entry_and_all_below
+from onlyif.review.findings import Finding, Remark, entry_and_all_below
 from onlyif.rules.amounts import number_text
-from onlyif.rules.book import Book, BookAnswer, BookCondition, Cited, Line
+from onlyif.rules.book import Book, BookAnswer, BookCondition, Cited, Line, Where
 from onlyif.rules.book_file import Lines
 from onlyif.rules.branches import branches_of
 from onlyif.rules.citing import Sources
@@ -30,10 +30,14 @@ from onlyif.rules.dependencies import every_expression, only, tested_variable
 from onlyif.rules.evaluator import Program
 from onlyif.rules.logic import write
 from onlyif.rules.people import for_anyone
+from onlyif.rules.places import places_in
 from onlyif.rules.syntax import Expression, parse
 from onlyif.rules.unknowns import Fork, attempt, forks_and_leaves
 from onlyif.rules.vetting import vet
 from onlyif.views.summary import place
+
+if TYPE_CHECKING:
+    from onlyif.review.flaws import Flaw
 
 NAMES_SHOWN = 10
 
@@ -41,40 +45,41 @@ NAMES_SHOWN = 10
 @dataclass
 class Report:
     changes: list[Change]
-    faults: list[str]
+    faults: list[Remark]
     """Quotes that are gone, and examples that fail."""
-    refusals: list[str]
-    drafts: list[str]
+    refusals: list[Remark]
+    drafts: list[Remark]
     findings: list[Finding]
     accepted: list[Finding]
-    unused: list[Passage]
-    """Sentences that seem to state a rule, and that no decision quotes."""
 
     @property
     def errors(self) -> list[str]:
         refused = (
             f"{e.words} Not answered until it is reviewed: {_listed(e.decisions)}." for e in self.changes
         )
-        return [*refused, *self.faults, *self.refusals]
-
-    def warnings(self) -> list[str]:
-        """But for the unused sentences, which a page marks where they stand."""
-        return [*self.drafts, *(f"{e.message} [{e.id}]" for e in self.findings if e.kind != "unused")]
+        return [*refused, *(each.message for each in (*self.faults, *self.refusals))]
 
 
-def check_book(book: Book, units: Sequence[Unit], lines: Lines | None = None) -> Report:
-    sources, faults, refusals = Sources(book.sources, units), list[str](), list[str]()
+def check_book(
+    book: Book, units: Sequence[Unit], lines: Lines | None = None, flaws: "Iterable[Flaw] | None" = None
+) -> Report:
+    """`flaws` are those of its logic, where they have been sought already. That is the slow part."""
+    sources, places = Sources(book.sources, units), places_in(book)
     found = {id(line): sources.find(line) for _, line in book.lines()}
-    used: set[str] = set()
+    faults, refusals, used = list[Remark](), list[Remark](), set[str]()
     for name in book.decisions:
         own = only(book, name)
         used |= {*own.conditions, *own.values}
-        gone = ((label, line) for label, line in own.lines() if line.quote and not found[id(line)])
-        faults += (f'{name}: the quote of {label} is gone: "{line.quote}"' for label, line in gone)
-        refusals += (f"{name}: {each.refused}" for each in own.conditions.values() if each.refused)
+        for label, line in own.lines():
+            if line.quote and not found[id(line)]:
+                faults.append(
+                    Remark(f'{name}: the quote of {label} is gone: "{line.quote}"', places[id(line)])
+                )
+            if isinstance(line, BookCondition) and line.refused:
+                refusals.append(Remark(f"{name}: {line.refused}", places[id(line)]))
     findings = [
-        *_of_the_logic(book),
-        *_figures_astray(book, units, found),
+        *_of_the_logic(book, flaws),
+        *_figures_astray(book, units, found, places),
         *_limits_at_odds(book),
         *_mixed_units(book, lines or Lines("The book")),
         *_loose_ends(book, used),
@@ -82,19 +87,23 @@ def check_book(book: Book, units: Sequence[Unit], lines: Lines | None = None) ->
     ]
     for number, message in failing_examples(book):
         if (example := book.examples[number]).disputed:
-            findings.append(Finding("disputed", message, [example, message.rpartition(" gets ")[2]]))
+            about = [example, message.rpartition(" gets ")[2]]
+            findings.append(Finding("disputed", message, about, ("examples", number)))
         else:
-            faults.append(message)
-    sentences = [(each, _as_finding(each)) for each in _unused_rules(book, units, found.values())]
-    findings += (finding for _, finding in sentences)
+            faults.append(Remark(message, ("examples", number)))
+    findings += map(_as_finding, _unused_rules(book, units, found.values()))
+    drafts = [
+        Remark(f"{label} has a draft ruling: {line.ruling}", places[id(line)])
+        for label, line in book.lines()
+        if _is_draft(line)
+    ]
     return Report(
         changes_since_review(book, units),
         faults,
         refusals,
-        [f"{label} has a draft ruling: {e.ruling}" for label, e in book.lines() if _is_draft(e)],
+        drafts,
         [each for each in findings if each.id not in book.accepted],
         [each for each in findings if each.id in book.accepted],
-        [sentence for sentence, finding in sentences if finding.id not in book.accepted],
     )
 
 
@@ -133,11 +142,13 @@ def _is_draft(line: Cited) -> TypeGuard[Line]:
 def _loose_ends(book: Book, used: Collection[str]) -> Iterator[Finding]:
     for name, decision in book.decisions.items():
         if decision.note:
-            yield Finding("note", f"{name}: {decision.note}", [name, decision])
+            yield Finding("note", f"{name}: {decision.note}", [name, decision], ("decisions", name))
     for kind, entries in (("condition", book.conditions), ("value", book.values)):
         for name, entry in entries.items():
             if name not in used:
-                yield Finding("spare", f"No decision uses the {kind} {name}.", [name, entry])
+                yield Finding(
+                    "spare", f"No decision uses the {kind} {name}.", [name, entry], (f"{kind}s", name)
+                )
 
 
 def _misreadings(units: Sequence[Unit], found: Iterable[Passage | None]) -> Iterator[Finding]:
@@ -148,7 +159,7 @@ def _misreadings(units: Sequence[Unit], found: Iterable[Passage | None]) -> Iter
 def _as_finding(sentence: Passage) -> Finding:
     words = "a row of a sheet" if sentence.unit.in_sheet else f'"{sentence.text}"'  # it may list people
     message = f"no decision uses {words} ({place(sentence.quote())})"
-    return Finding("unused", message, [sentence.unit.section, sentence.text])
+    return Finding("unused", message, [sentence.unit.section, sentence.text], passage=sentence)
 
 
 def _unused_rules(book: Book, units: Sequence[Unit], found: Iterable[Passage | None]) -> Iterator[Passage]:
@@ -175,7 +186,7 @@ def _limits_at_odds(book: Book) -> Iterator[Finding]:
         is_comparable = said and len({each for test in tests for each in _subjects(test)}) == 1
         if is_comparable and tests[0] is not tests[1] and tests[0] is not run.unknowns.negated(tests[1]):
             message = f"{name}: its `text` gives another limit than its `when`. Change both."
-            yield Finding("limit", message, [name, condition])
+            yield Finding("limit", message, [name, condition], ("conditions", name))
 
 
 def _mixed_units(book: Book, lines: Lines) -> Iterator[Finding]:
@@ -183,10 +194,12 @@ def _mixed_units(book: Book, lines: Lines) -> Iterator[Finding]:
         if not are_alike(first, second):
             cause = f"it mixes two units, {first} and {second}. Convert one, or correct its `unit`"
             entry = getattr(book, str(where[0]))[where[1]]
-            yield Finding("units", lines.message(where, cause), [where, cause, entry])
+            yield Finding("units", lines.message(where, cause), [where, cause, entry], where)
 
 
-def _figures_astray(book: Book, units: Sequence[Unit], found: dict[int, Passage | None]) -> Iterator[Finding]:
+def _figures_astray(
+    book: Book, units: Sequence[Unit], found: dict[int, Passage | None], places: dict[int, Where]
+) -> Iterator[Finding]:
     """As an edit may bring in. A formula may draw on the whole document, and a ruling on anything."""
     figures = figures_of(" ".join(unit.text for unit in units))
     worked: dict[int, list[Expression]] = {}
@@ -201,12 +214,12 @@ def _figures_astray(book: Book, units: Sequence[Unit], found: dict[int, Passage 
         ]
         if invented:
             message = f"{label} has {number_text(invented[0])} in its formula, which is not in the document."
-            yield Finding("figure", message, [label, line])
+            yield Finding("figure", message, [label, line], places[id(line)])
         elif astray := numbers_in(words) - numbers_in(passage.whole_sentences().text):
             message = (
                 f"{label} has {number_text(min(astray))}, which is not in the document where it is quoted."
             )
-            yield Finding("figure", message, [label, line])
+            yield Finding("figure", message, [label, line], places[id(line)])
 
 
 def _figures_of(line: Cited) -> tuple[str, list[Expression]]:
@@ -218,13 +231,14 @@ def _figures_of(line: Cited) -> tuple[str, list[Expression]]:
     return "", []
 
 
-def _of_the_logic(book: Book) -> Iterator[Finding]:
+def _of_the_logic(book: Book, flaws: "Iterable[Flaw] | None") -> Iterator[Finding]:
     """Not told apart by their people, since the solver may find another next time."""
     from onlyif.review.flaws import flaws_in  # z3 is slow to load
 
-    for flaw in flaws_in(book):
+    for flaw in flaws_in(book) if flaws is None else flaws:
         section, name = map(str, flaw.where[:2])
-        yield Finding(flaw.kind, flaw.message, [flaw.where, entry_and_all_below(book, section, name)])
+        about = [flaw.where, entry_and_all_below(book, section, name)]
+        yield Finding(flaw.kind, flaw.message, about, flaw.where)
 
 
 def _subjects(rule: Any) -> list[Any]:

@@ -6,10 +6,18 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from onlyif.rules.book import Book
+from onlyif.documents.quoting import Passage
+from onlyif.rules.book import Book, Where
 from onlyif.rules.dependencies import expressions_in, expressions_of, reached_from, section_of
 
 _NOT_LOGIC = {"quote", "source", "section", "occurrence", "approved", "question"}
+
+
+class Remark(NamedTuple):
+    """About a line of the book. Unlike a finding, it cannot be accepted."""
+
+    message: str
+    where: Where
 
 
 class Finding(NamedTuple):
@@ -17,6 +25,10 @@ class Finding(NamedTuple):
     message: str
     about: object
     """What it was found in. When that changes so does the id, and the finding is no longer accepted."""
+    where: Where = ()
+    """The line of the book, if it is about one."""
+    passage: Passage | None = None
+    """The sentence of the document, if it is about one."""
 
     @property
     def id(self) -> str:

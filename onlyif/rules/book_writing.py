@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 import yaml
@@ -15,6 +15,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import SingleQuotedScalarString
 
+from onlyif.errors import InputError
 from onlyif.rules.book import Book
 from onlyif.rules.book_file import parse_yaml
 
@@ -66,14 +67,43 @@ def as_data(value: Any) -> Any:
 
 def rewritten(text: str, data: Data) -> str:
     """`text` with only those entries changed in which `data` differs."""
+    text = text.replace("\r\n", "\n")  # a file is written with its own system's line ends
     before, after = parse_yaml(text, "The book")[0], as_data(data)
     tree = _yaml(text).load(text)
     _bring_up_to(tree, before, after)
-    result = _dumped(tree, text)
-    if parse_yaml(result, "The book")[0] != after:  # an entry that changed was shared through an alias
-        result = as_yaml(after)
+    dumped = _dumped(tree, text)
+    # Neither is right where an entry that changed was shared through an alias.
+    versions = (each for each in (_with_comments_in_place(text, dumped), dumped) if _holds(each, after))
+    result = next(versions, None) or as_yaml(after)
     lost = Counter(_comments_in(text)) - Counter(_comments_in(result := _with_record_note(result)))
     return result + _MOVED_NOTE + "".join(f"{each}\n" for each in lost.elements()) if lost else result
+
+
+def _holds(text: str, data: Data) -> bool:
+    try:
+        return bool(parse_yaml(text, "The book")[0] == data)
+    except InputError:
+        return False
+
+
+def _with_comments_in_place(before: str, after: str) -> str:
+    """A comment on a line of its own is about what follows it, but the writer ties it to what precedes it."""
+    old, new = before.split("\n"), after.split("\n")
+    lines: list[str] = []
+    kept = set(new)
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        comments = _closing_comments(lines if tag == "insert" else old[start:end])
+        if tag == "insert":
+            del lines[len(lines) - len(comments) :]
+        elif tag == "equal" or all(each in kept for each in comments):
+            comments = []
+        lines += new[new_start:new_end] + comments
+    return "\n".join(lines)
+
+
+def _closing_comments(lines: list[str]) -> list[str]:
+    """With the empty lines among them."""
+    return list(takewhile(lambda line: line.strip()[:1] in ("", "#"), reversed(lines)))[::-1]
 
 
 def _bring_up_to(tree: Any, before: Any, after: Any) -> None:
@@ -81,7 +111,9 @@ def _bring_up_to(tree: Any, before: Any, after: Any) -> None:
         for key in before.keys() - after.keys():
             del tree[key]
         for key, value in after.items():
-            if key not in before:
+            if key == "approved" and key not in before and "ruling" in tree:
+                tree.insert(list(tree).index("ruling") + 1, key, _styled(value))
+            elif key not in before:
                 tree[key] = _styled(value, key)
             elif before[key] != value:
                 _replace(tree, key, before[key], value)

@@ -86,12 +86,19 @@ def _matches(key: Expression, cell: Cell, where: Where) -> list[Expression]:
         return [Node("compare", (key, Node("list", tuple(_literal(each) for each in cell))), ("in",))]
     if cell == ANY:
         return []
-    if not _BOUND.match(cell):
+    if not (bounds := bounds_in(cell, where)):
         return [Node("compare", (key, _literal(cell)), ("==",))]
+    return [Node("compare", (key, _parsed(limit, where)), (sign,)) for sign, limit in bounds]
+
+
+def bounds_in(cell: str, where: Where = ()) -> list[tuple[str, str]]:
+    """The signs and limits of a band. Any other cell has none."""
+    if not _BOUND.match(cell):
+        return []
     bounds = [_BOUND.fullmatch(each) for each in re.split(r" and (?=[<>=!])", cell)]
     if not all(bounds):
         raise Mistake('a band is written as "> 2 and <= 10"', *where)
-    return [Node("compare", (key, _parsed(each[2], where)), (each[1],)) for each in bounds if each]
+    return [(each[1], each[2]) for each in bounds if each]
 
 
 def _literal(cell: str) -> Expression:

@@ -6,15 +6,16 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-import waitress
 from flask import Flask, Response
 from jinja2 import ChoiceLoader, PackageLoader
+from waitress.server import create_server
 
 from onlyif.errors import InputError
 from onlyif.views.templating import OPTIONS, style_sheet, templates
 from onlyif.web.asking.pages import asking_pages
 from onlyif.web.limits import UPLOAD_BYTES
 from onlyif.web.problems import explain_problems
+from onlyif.web.reviewing.pages import review_pages
 from onlyif.web.safety import protect
 from onlyif.web.site import Site
 
@@ -39,6 +40,8 @@ def create_app(
     protect(app, host, public_url)
     explain_problems(app)
     app.register_blueprint(asking_pages())
+    if secret:
+        app.register_blueprint(review_pages(site, secret))
     return app
 
 
@@ -47,7 +50,7 @@ def listen(app: Flask, host: str, port: int) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     room = UPLOAD_BYTES + 1_000_000
     try:
-        return waitress.create_server(
+        return create_server(
             app,
             host="127.0.0.1" if host == "localhost" else host,
             port=port,

@@ -13,8 +13,8 @@ from onlyif.documents.text import read_text
 from onlyif.documents.units import outline
 from onlyif.loading import load, units_in
 from onlyif.retrievers.chunks import make_chunks
+from onlyif.views.answer import as_page
 from onlyif.views.message import as_markdown
-from onlyif.views.standalone import as_page
 from onlyif.views.summary import as_brief
 
 LETTER = 6.6  # the width of one, in the PDFs' typeface

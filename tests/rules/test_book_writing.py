@@ -45,3 +45,18 @@ def test_an_edit_does_not_spread_through_an_alias():
     data = data_in(text)
     data["variables"]["a"] = {"type": "date"}
     assert (data_in(written := rewritten(text, data)), "# shared" in written) == (data, True)
+
+
+@pytest.mark.parametrize(
+    ("without", "added"),
+    [
+        ("a:\n  x:\n    ruling: R\n{}\n# About b.\nb: 1\n", "    approved: true\n"),
+        ("a:\n  x:\n    ruling: R\n{}    unit: days\n", "    approved: true\n"),
+        ("a:\n- p: 1\n{}\n# About b.\nb: 1\n", "- p: 2\n"),
+        ("a:\n- p: 1\n{}# About 3.\n- p: 3\n", "- p: 2\n"),
+    ],
+)
+def test_a_comment_stays_above_its_line_when_another_comes_or_goes(without, added):
+    short, long = without.format(""), without.format(added)
+    assert rewritten(short, parse_yaml(long, "")[0]) == long
+    assert rewritten(long, parse_yaml(short, "")[0]) == short

@@ -4,6 +4,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from markupsafe import Markup
 
 import onlyif
 from onlyif.views.message import as_markdown
@@ -124,8 +125,8 @@ def test_a_program_is_told_the_fields_of_a_list():
 def test_the_owner_sees_each_item_of_an_example_and_what_is_assumed(page_of):
     page = page_of(POLICY, BOOK)
     assert "trips no. 1 (start: 2026-03-31; miles: 100; nights: 0)" in page
-    assert "How much did you pay in tolls?</td><td>£</td><td><b>0</b>" in page
-    assert "trip.start &gt;= 2026-04-01" in page
+    assert "in tolls? A number, in £. If nothing is said, it is taken as 0." in Markup(page).striptags()
+    assert "If trip’s start is on or after 1 April 2026" in Markup(page).striptags()
     assert "1 example person" in page
 
 

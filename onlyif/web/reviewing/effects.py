@@ -1,0 +1,78 @@
+"""Whose outcome a new version of the book would change."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from difflib import unified_diff
+from typing import NamedTuple
+
+from onlyif.documents.units import Unit
+from onlyif.engines.adoption import unplaced
+from onlyif.errors import InputError
+from onlyif.review.checking import check_book
+from onlyif.review.comparing import Change, changes
+from onlyif.review.examples import outcome_of
+from onlyif.rules.book import Book, Example
+from onlyif.rules.evaluator import Program
+from onlyif.web.jobs import Say
+from onlyif.web.reviewing.staff import Upload
+
+
+class Moved(NamedTuple):
+    example: Example
+    before: str
+    after: str
+    passes: bool
+
+
+class Effects(NamedTuple):
+    changes: list[Change]
+    """Of the decisions that the edit touches."""
+    examples: list[Moved]
+    staff: dict[str, list[str]] | None
+    """What it does to the uploaded list, by each question."""
+    problems: list[str]
+
+
+def effects_of(old: Book, new: Book, units: Sequence[Unit], staff: Upload | None, say: Say) -> Effects:
+    touched = []
+    say("Looking for someone whose outcome would change")
+    for number, change in enumerate(changes(old, new), 1):
+        say(f"Looking for someone whose outcome would change. Decisions compared: {number}")
+        if not change.is_untouched:
+            touched.append(change)
+    faults = check_book(new, units, flaws=()).faults
+    problems = [each.message for each in faults if each.where[0] != "examples"]
+    tallies = None
+    if staff and touched:
+        say("Trying both versions on your staff list")
+        try:
+            tallies = staff.effects(old, new, touched)
+        except InputError as error:
+            problems.append(f"Your staff list could not be tried. {error}")
+    return Effects(touched, list(_moved(old, new)), tallies, problems)
+
+
+def outcomes_in(book: Book, examples: Sequence[Example]) -> list[tuple[bool, str]]:
+    """Whether each is as it expects, and what it gets."""
+    programs = {}
+    for name in {each.decision for each in examples} & book.decisions.keys():
+        with suppress(InputError):  # a refused decision is on the list of things to do
+            programs[name] = Program(unplaced(book, name))
+    return [
+        outcome_of(each, programs[each.decision]) if each.decision in programs else (False, "no answer")
+        for each in examples
+    ]
+
+
+def _moved(old: Book, new: Book) -> Iterator[Moved]:
+    examples = [each for each in new.examples if each.decision in old.decisions]
+    outcomes = zip(examples, outcomes_in(old, examples), outcomes_in(new, examples), strict=True)
+    for example, (_, before), (passes, after) in outcomes:
+        if before != after:
+            yield Moved(example, before, after, passes)
+
+
+def differences(before: str, after: str) -> list[str]:
+    """Lines that start with a plus, a minus or a space."""
+    lines = list(unified_diff(before.splitlines(), after.splitlines(), n=2, lineterm=""))[2:]
+    return [" …" if line.startswith("@@") else line for line in lines]
