@@ -108,7 +108,8 @@ Never assume that a requirement is met or that an exclusion does not apply.
 
 QUOTES. Every condition, value and answer has a "quote", or else each of its cases does: a short run of the \
 document's words, letter for letter, from within one line, without the mark or number that opens the line. \
-If those words also stand under another heading, add "section" with the right one.
+In a row that has a (blank), quote a single cell. If those words also stand under another heading, add \
+"section" with the right one.
 
 RULINGS. Wherever the document is silent, unclear or at odds with itself, and you had to choose, put a \
 "ruling" on the condition, value, case or answer that holds the choice: what is open and how you read it, in \

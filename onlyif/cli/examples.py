@@ -7,6 +7,7 @@ import click
 from onlyif.cli.options import PATH, files_argument, model_option, warn
 from onlyif.cli.pasting import (
     from_reply_option,
+    keep_out_of,
     print_prompt_option,
     print_to_paste,
     reply_in,
@@ -27,6 +28,7 @@ def examples(
     files: tuple[Path, ...], rule: Path, print_prompt: bool, reply: Path | None, model: str | None
 ) -> None:
     """Add example people from a second reader, who sees the documents but not the book's rules."""
+    keep_out_of(files, reply)
     target = Target(rule, [*files, reply])
 
     from onlyif.drafting.finishing import with_people
@@ -35,7 +37,7 @@ def examples(
     from onlyif.engines.choice import engine_for
     from onlyif.loading import load, load_rule, units_in
 
-    old, (loaded, skipped) = load_rule(rule), load(list(files), {reply.resolve()} if reply else ())
+    old, (loaded, skipped) = load_rule(rule), load(list(files))
     units, unread = units_in(loaded)
     warn(skipped + unread)
     everyone = People(old.book, list(old.book.decisions), units)

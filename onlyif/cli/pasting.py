@@ -1,7 +1,7 @@
 """What the commands share that can work through any chat assistant, by copy and paste."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -35,6 +35,15 @@ def print_to_paste(request: str, target: Target | None = None) -> None:
     else:
         _print(request)
     tell("Paste all of it into a new chat. Save the reply in a file, and pass that with --from-reply.")
+
+
+def keep_out_of(files: Iterable[Path], *saved: Path | None) -> None:
+    for folder in filter(Path.is_dir, files):
+        for path in filter(None, saved):
+            if str(path) != "-" and path.resolve().is_relative_to(folder.resolve()):
+                raise InputError(
+                    f"{path} is in {folder}, where it would be read as policy. Keep it elsewhere."
+                )
 
 
 def reply_in(path: Path) -> str:

@@ -8,6 +8,7 @@ import click
 from onlyif.cli.options import PATH, files_argument, model_option, warn
 from onlyif.cli.pasting import (
     from_reply_option,
+    keep_out_of,
     print_prompt_option,
     print_to_paste,
     reply_in,
@@ -49,6 +50,7 @@ def rules(
         raise InputError("--update, --print-prompt and --from-reply make a whole book. Use --all, not -q.")
     if print_prompt and reply:
         raise InputError("Run --print-prompt first, and then --from-reply with what the assistant said.")
+    keep_out_of(files, reply, out if print_prompt else None)
     target = Target(out, [*files, reply, old if print_prompt else None]) if out else None
 
     from onlyif.drafting.pasting import request_for_book
@@ -56,7 +58,7 @@ def rules(
     from onlyif.review.one_question import identify_rule
     from onlyif.rules.book_writing import as_yaml
 
-    loaded, skipped = load(list(files), {reply.resolve()} if reply else ())
+    loaded, skipped = load(list(files))
     if target:
         target.keep_clear_of(Path(each["source"]) for each in loaded)
         if target.exists and not force:

@@ -44,7 +44,9 @@ def compile_book(
     else:
         data = _part_by_part(units, drafter, say)
     fresh = [
-        name for name in data.get("decisions", ()) if not (update and f"decisions.{name}" in update.locked)
+        name
+        for name in data.get("decisions", ())
+        if not update or name in update.touched or name not in update.book.decisions
     ]
     people: list[Data] = []
     if drafter and with_second_reader and fresh:

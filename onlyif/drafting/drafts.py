@@ -7,8 +7,9 @@ from itertools import groupby
 from pydantic import ValidationError
 
 from onlyif.documents.units import Unit
-from onlyif.drafting.merging import merged
+from onlyif.drafting.merging import merged, only_extending
 from onlyif.drafting.replies import Mistakes, entries_in
+from onlyif.drafting.sifting import Sieve
 from onlyif.engines.chat.caller import PartlyUsable
 from onlyif.prompts.drafting import WRITE_BOOK
 from onlyif.review.checking import failing_examples
@@ -34,20 +35,20 @@ class Draft:
     given: dict[str, str]
     instruction: str = WRITE_BOOK
     base: Data = field(default_factory=dict)
-    locked: frozenset[str] = frozenset()
-    is_owners: bool = False
-    """The base's examples are the owner's: they stay, and a reply need not pass them."""
+    sieve: Sieve | None = None
+    """Set where the base is the owner's. Its examples then stay, and a reply need not pass them."""
 
     def accept(self, reply: str) -> Data:
         """The whole book. Raises `Mistakes`, or `PartlyUsable` for a book that at least loads."""
         return self.with_entries(entries_in(reply))
 
     def with_entries(self, entries: Data) -> Data:
-        data, new = merged(self.base, entries, self.locked), entries.get("examples", [])
+        taken = self.sieve.sift(entries) if self.sieve else only_extending(self.base, entries)
+        data, new = merged(self.base, taken), entries.get("examples", [])
         if not data.get("decisions"):
             return self.base
         kept = data.get("examples") or []
-        if not self.is_owners:
+        if not self.sieve:
             renewed = [each.get("decision") for each in new if isinstance(each, dict)]
             kept = [each for each in kept if each["decision"] not in renewed]
         data["examples"] = kept + [each for each in new if each not in kept]
@@ -55,7 +56,7 @@ class Draft:
         problems = list(self._misquoted(book, entries))
         for number, message in failing_examples(book):
             decision = data["decisions"][book.examples[number].decision]
-            if number >= len(kept) or not (self.is_owners or decision.get("note") == FAILS_AN_EXAMPLE):
+            if number >= len(kept) or not (self.sieve or decision.get("note") == FAILS_AN_EXAMPLE):
                 problems.append(
                     f"{message} Correct the rule or the example, whichever departs from the document."
                 )
@@ -115,8 +116,14 @@ def document_for_a_model(units: Sequence[Unit]) -> str:
     for own in documents:
         if len(documents) > 1:
             lines.append(f"==== {file_name(own[0].source)} ====")
-        lines += (f"{_opening(unit)}{unit.text}" for unit in own)
+        lines += (f"{_opening(unit)}{_with_its_blanks(unit)}" for unit in own)
     return "\n".join(lines)
+
+
+def _with_its_blanks(unit: Unit) -> str:
+    """A row's own text leaves its empty cells out, which would move the rest under the wrong columns."""
+    cells = [unit.text[start:end] for start, end in unit.cells]
+    return unit.text if all(cells) else " | ".join(each or "(blank)" for each in cells)
 
 
 def _opening(unit: Unit) -> str:

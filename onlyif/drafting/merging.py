@@ -1,38 +1,48 @@
-"""Adds a model's entries to the book so far. What the owner wrote gives way only where it must."""
+"""Adds a model's entries to the book so far."""
 
-from collections.abc import Collection
+import re
 from copy import deepcopy
 from typing import Any
 
-from onlyif.drafting.replies import Mistakes, lines_in
+from pydantic import TypeAdapter
+
+from onlyif.drafting.replies import NAMED_PARTS, Mistakes, lines_in
 from onlyif.rules.book_writing import Data
 
-_OWNERS_KEYS = ("question", "note", "is_burden")
+SHARED_LISTS = ("holidays", "weekend", "equivalents")
+_OWNERS_KEYS = {"decisions": ("question", "note", "is_burden"), "variables": ("question",)}
+_LOGIC = ("when", "then", "rule", "formula")
 
 
-def merged(base: Data, entries: Data, locked: Collection[str] = ()) -> Data:
-    """Examples are left to the caller. An entry is named in `locked` as "values.rate"."""
-    book: Data = deepcopy(base) | {"format": "3"}
-    for part in ("holidays", "weekend", "equivalents"):
-        if part in entries:
-            book[part] = _joined(book.get(part), entries[part])
-    for part in ("options", "variables", "conditions", "values", "decisions"):
+def merged(base: Data, entries: Data) -> Data:
+    """Each takes the place of any with its name. Examples are left to the caller."""
+    book: Data = (
+        deepcopy(base) | {"format": "3"} | {key: entries[key] for key in SHARED_LISTS if key in entries}
+    )
+    for part in NAMED_PARTS:
         for name, entry in entries.get(part, {}).items():
             own = book[part] = book.get(part) or {}
-            if f"{part}.{name}" in locked:
-                continue
-            if name not in own:
-                own.update({} if entry is None else {name: entry})
-            elif part == "options":
-                own[name] = _joined(own[name], entry)
-            elif part == "variables":
-                own[name] = _extended(own[name], entry, f"variables.{name}")
-            elif isinstance(entry, dict):
+            if isinstance(own.get(name), dict) and isinstance(entry, dict):
                 own[name] = _replaced(part, own[name], entry)
-            elif part == "decisions" and entry is None:
-                del own[name]
+            elif entry is not None:
+                own[name] = entry
+            elif part == "decisions" and own.pop(name, None):
                 book["examples"] = [each for each in book.get("examples") or [] if each["decision"] != name]
     return book
+
+
+def only_extending(base: Data, entries: Data) -> Data:
+    """The entries, changed so that they add to the base's lists and variables and take nothing from them."""
+    kept = entries | {key: _joined(base.get(key), entries[key]) for key in SHARED_LISTS if key in entries}
+    options, variables = base.get("options") or {}, base.get("variables") or {}
+    kept["options"] = {
+        name: _joined(options.get(name), each) for name, each in entries.get("options", {}).items()
+    }
+    kept["variables"] = {
+        name: _extended(variables.get(name), each, f"variables.{name}")
+        for name, each in entries.get("variables", {}).items()
+    }
+    return kept
 
 
 def approved_rulings(data: Data) -> set[str]:
@@ -45,37 +55,33 @@ def _joined(old: Any, new: Any) -> Any:
     return new if old is None else old
 
 
-def _extended(old: Data, new: Any, where: str) -> Data:
-    """Other decisions and people's records rely on a variable, so it can only gain options and fields."""
-    if not isinstance(new, dict):
-        return old
+def _extended(old: Data | None, new: Any, where: str) -> Any:
+    if old is None or not isinstance(new, dict):
+        return old or new
     if any(key in new and new[key] != old.get(key) for key in ("type", "unit")):
         raise Mistakes(
             [f"{where}: the book has this name, with another type or unit. Use it, or a new name."]
         )
-    variable = dict(old)
+    variable = deepcopy(old)
     if "options" in old:
         variable["options"] = _joined(old["options"], new.get("options"))
-    for name, field in (
-        new["fields"].items() if "fields" in old and isinstance(new.get("fields"), dict) else ()
-    ):
-        known = old["fields"].get(name)
-        variable["fields"][name] = _extended(known, field, f"{where}.fields.{name}") if known else field
+    if "fields" in old and isinstance(new.get("fields"), dict):
+        for name, field in new["fields"].items():
+            variable["fields"][name] = _extended(old["fields"].get(name), field, f"{where}.fields.{name}")
     return variable
 
 
 def _replaced(part: str, old: Data, new: Data) -> Data:
-    """An approved ruling stays on the line with its words or its quote, unless another took its place."""
-    entry = deepcopy(new)
-    if part == "decisions":
-        entry |= {key: old[key] for key in _OWNERS_KEYS if key in old}
+    """An approved ruling that the new entry omits is put back: as a draft, unless only figures changed."""
+    entry = deepcopy(new) | {key: old[key] for key in _OWNERS_KEYS.get(part, ()) if key in old}
     lines = lines_in({part: {"": entry}})
-    for approved in filter(_is_approved, lines_in({part: {"": old}})):
-        repeated = [line for line in lines if line.get("ruling") == approved["ruling"]]
-        bare = [line for line in lines if "ruling" not in line and _is_same_line(line, approved)]
-        own = [entry] if approved is old and "ruling" not in entry else []
-        for line in (repeated or own or bare)[:1]:
-            line |= {"ruling": approved["ruling"], "approved": approved["approved"]}
+    for earlier in filter(_is_approved, lines_in({part: {"": old}})):
+        repeated = [line for line in lines if line.get("ruling") == earlier["ruling"]]
+        alike = [entry] if earlier is old else [line for line in lines if _is_same_line(line, earlier)]
+        for line in (repeated or [each for each in alike if "ruling" not in each])[:1]:
+            line["ruling"] = earlier["ruling"]
+            if repeated or _shape_of(line) == _shape_of(earlier):
+                line["approved"] = earlier["approved"]
     return entry
 
 
@@ -83,12 +89,12 @@ def _is_same_line(one: Data, other: Data) -> bool:
     return any(key in one and one[key] == other.get(key) for key in ("quote", "when", "rule"))
 
 
+def _shape_of(line: Data) -> list[str]:
+    parts = lines_in({"values": {"": line}})
+    return [
+        re.sub(r"\b[0-9][0-9._]*|\s", "", str(each[key])) for each in parts for key in _LOGIC if key in each
+    ]
+
+
 def _is_approved(line: Data) -> bool:
-    return bool(line.get("ruling")) and str(line.get("approved")).lower() in (
-        "true",
-        "yes",
-        "on",
-        "y",
-        "t",
-        "1",
-    )
+    return bool(line.get("ruling")) and TypeAdapter(bool).validate_python(line.get("approved", False))

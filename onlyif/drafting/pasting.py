@@ -12,7 +12,7 @@ from onlyif.drafting.updating import Update
 from onlyif.engines.protocol import Commission
 from onlyif.errors import InputError
 from onlyif.loading import LoadedRule
-from onlyif.prompts.drafting import AS_YAML, MEND
+from onlyif.prompts.drafting import AS_YAML, MEND, WRITE_BOOK
 
 T = TypeVar("T")
 
@@ -52,4 +52,9 @@ def taken(commission: Commission[T], reply: str) -> T:
 
 
 def _afresh(units: Sequence[Unit]) -> Draft:
+    for unit in units:
+        if unit.text.startswith(WRITE_BOOK.partition(",")[0]):
+            raise InputError(
+                f"{unit.source} is a saved request, and no part of the policy. Move it elsewhere."
+            )
     return Draft(units, {"document": document_for_a_model(units)})

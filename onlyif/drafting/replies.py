@@ -14,9 +14,13 @@ from onlyif.rules.book_writing import Data
 NAMED_PARTS = ("options", "variables", "conditions", "values", "decisions")
 LISTED_PARTS = ("holidays", "weekend", "equivalents", "examples")
 MISTAKES_SHOWN = 40
+IN_ONE_BLOCK = (
+    "Its code blocks do not make one book. Send all of it, as it should finally stand, in a single block."
+)
 
 _KEY = rf"""["']?(?:format|sources|{"|".join([*NAMED_PARTS, *LISTED_PARTS])})["']?\s*:"""
 _OPENING = re.compile(rf"(?m)^{_KEY}|\{{\s*{_KEY}")
+_KEYED = re.compile(r"""[\s{"-]*[a-z_]+"?:(?:\s|$)|\s*- [\[{]""")
 _PROSE = re.compile(r"(?m)^(?![\s#}\]-]|[a-z_]+:(?:\s|$)|$)")
 _OF_THE_BOOK_ONLY = ("format", "sources", "one_question", "accepted", "reviewed_against")
 _NOT_THE_MODELS_TO_SAY = ("approved", "disputed", "found", "context", "refused", "is_set_aside", "line")
@@ -34,27 +38,33 @@ def entries_in(reply: str) -> Data:
     """A reply cannot approve its own rulings, or say what it was reviewed against."""
     blocks = [_parsed(each) for each in _blocks(reply.rpartition("</think>")[2].replace("\xa0", " "))]
     if not blocks:
-        raise Mistakes(["It holds no rulebook. Send one, starting with `format: 3`."])
+        raise Mistakes(["It holds no rulebook and no examples. Send them in the form that was asked for."])
     # A corrected book follows the one that it replaces, and a long one may go on in further blocks.
     start = max((n for n, block in enumerate(blocks) if "format" in block), default=0)
     entries: Data = {}
     for block in blocks[start:]:
-        for key, value in block.items():
-            if key in _OF_THE_BOOK_ONLY or value is None:
-                continue
-            if key in NAMED_PARTS and isinstance(value, dict):
-                entries[key] = entries.get(key, {})
-                entries[key] |= {name: each for name, each in value.items() if name not in entries[key]}
-            elif key in LISTED_PARTS and isinstance(value, list):
-                entries[key] = entries.get(key, []) + value
-            else:
-                raise Mistakes(
-                    [f"{key[:80]}: a book has no such part, or not in this form. Follow the example."]
-                )
+        _add(entries, block)
+    earlier = [each["decisions"] for each in blocks[:start] if isinstance(each.get("decisions"), dict)]
+    if any(name not in entries.get("decisions", ()) for each in earlier for name in each):
+        raise Mistakes([IN_ONE_BLOCK])
     for line in lines_in(entries):
         for key in _NOT_THE_MODELS_TO_SAY:
             line.pop(key, None)
     return entries
+
+
+def _add(entries: Data, block: Data) -> None:
+    for key, value in block.items():
+        if key in _OF_THE_BOOK_ONLY or value is None:
+            continue
+        if key in NAMED_PARTS and isinstance(value, dict):
+            known = entries.setdefault(key, {})
+            if any(known.setdefault(name, each) != each for name, each in value.items()):
+                raise Mistakes([IN_ONE_BLOCK])
+        elif key in LISTED_PARTS and isinstance(value, list):
+            entries[key] = entries.get(key, []) + value
+        else:
+            raise Mistakes([f"{key[:80]}: a book has no such part, or not in this form. Follow the example."])
 
 
 def lines_in(data: Data) -> list[Data]:
@@ -73,13 +83,18 @@ def lines_in(data: Data) -> list[Data]:
 
 def _blocks(reply: str) -> list[str]:
     fences = [each for each in MarkdownIt().parse(reply) if each.type == "fence"]
-    fences = [each for each in fences if _OPENING.search(dedent(each.content))]
-    if fences and fences[-1].map and len(fences[-1].content.splitlines()) + 2 > len(range(*fences[-1].map)):
+    own = [dedent(each.content) for each in fences if _OPENING.search(dedent(each.content))]
+    if own and fences[-1].map and len(fences[-1].content.splitlines()) + 2 > len(range(*fences[-1].map)):
         raise Mistakes(
             ["It is cut short: its code block is never closed. Send all of it, more briefly if need be."]
         )
-    if fences or not (opening := _OPENING.search(reply)):
-        return [dedent(each.content) for each in fences]
+    # Another block of keys may only show a line again. Otherwise it is a piece that would be lost.
+    lines = {line.strip() for each in own for line in each.splitlines()}
+    keyed = (line.strip() for each in fences for line in each.content.splitlines() if _KEYED.match(line))
+    if own and not lines.issuperset(keyed):
+        raise Mistakes([IN_ONE_BLOCK])
+    if own or not (opening := _OPENING.search(reply)):
+        return own
     text = reply[opening.start() :]
     if text.startswith("{"):
         return [text[: text.rfind("}") + 1] or text]

@@ -57,10 +57,10 @@ class People:
         """Only their form is sent back for repair. The reader is never told what the book gives."""
         try:
             offered = entries_in(reply).get("examples", [])
-        except Mistakes:
-            offered = []
+        except Mistakes as mistakes:
+            raise PartlyUsable(str(mistakes), []) from None
         if not offered:
-            raise PartlyUsable('- It holds no list named "examples" that can be read. Send one.', [])
+            raise PartlyUsable('- It holds no list named "examples". Send one.', [])
         faults = [self._fault_in(each) for each in offered]
         people = [each for each, fault in zip(offered, faults, strict=True) if not fault]
         tried = self.book.model_copy(update={"examples": [Example.model_validate(each) for each in people]})

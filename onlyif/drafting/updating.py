@@ -6,6 +6,8 @@ from functools import cached_property
 from onlyif.documents.units import Unit
 from onlyif.drafting.drafts import Draft, book_for_a_model, document_for_a_model, loaded, names_in_use
 from onlyif.drafting.merging import approved_rulings
+from onlyif.drafting.replies import NAMED_PARTS
+from onlyif.drafting.sifting import Sieve
 from onlyif.engines.drift import Change, changes_since_review
 from onlyif.errors import InputError
 from onlyif.loading import LoadedRule
@@ -62,6 +64,11 @@ class Update:
         new = [each for change in self.changes if change.edit for each in change.edit.sentences()[1]]
         return not any(words in each.whole_sentences().text for each in passages if each for words in new)
 
+    @cached_property
+    def sieve(self) -> Sieve:
+        edits = [each.edit for each in self.changes if each.edit] if self.is_recorded else None
+        return Sieve(self.base, self.locked, edits)
+
     @property
     def draft(self) -> Draft:
         entries = (f"{part}.{name}" for part in _PARTS for name in getattr(self.book, part))
@@ -71,7 +78,7 @@ class Update:
             "changes": "\n".join(self._changes_in_full()),
             "may change": ", ".join(each for each in entries if each not in self.locked),
         }
-        return Draft(self.units, given, f"{WRITE_BOOK}\n\n{UPDATE}", self.base, self.locked, is_owners=True)
+        return Draft(self.units, given, f"{WRITE_BOOK}\n\n{UPDATE}", self.base, self.sieve)
 
     def _changes_in_full(self) -> Iterator[str]:
         if not self.book.sources:
@@ -81,8 +88,8 @@ class Update:
                 yield change.words
                 continue
             yield f"Under {(change.edit.after or change.edit.before)[0].section or 'no heading'}:"
-            yield from (f"  was: {unit.text}" for unit in change.edit.before)
-            yield from (f"  now: {unit.text}" for unit in change.edit.after)
+            yield from (f"  was: {unit.labelled()}" for unit in change.edit.before)
+            yield from (f"  now: {unit.labelled()}" for unit in change.edit.after)
 
     def without_leftovers(self, data: Data) -> Data:
         """Less the entries that the update put out of use, unless an example or another line names them."""
@@ -105,20 +112,18 @@ class Update:
             if names:
                 yield f"{verb}: {', '.join(names)}."
         for ruling in sorted(approved_rulings(self.base) - approved_rulings(data)):
-            yield f"The line that held this approved ruling was rewritten without it: {ruling}"
+            yield f"This ruling is no longer approved, since its line was rewritten: {ruling}"
+        if overruled := ", ".join(self.sieve.overruled):
+            yield f"Kept as you had them, though the model wrote them another way: {overruled}. Check each."
         for each in self.book.examples:
             if each.decision not in book.decisions:
                 yield f"The example at line {each.line} went with its decision, {each.decision}."
         if self.changes and data == self.base:
-            yield "The model found nothing to change in the book. Read the changes, and see that you agree."
+            yield "No rule has changed. Read the changes to the policy, and see that you agree."
 
     def _differences(self, data: Data) -> dict[str, list[str]]:
         before, after = (
-            {
-                f"{part}.{name}": each
-                for part in ("variables", *_PARTS)
-                for name, each in (own.get(part) or {}).items()
-            }
+            {f"{part}.{name}": each for part in NAMED_PARTS for name, each in (own.get(part) or {}).items()}
             for own in (self.base, data)
         )
         return {

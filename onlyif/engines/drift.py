@@ -33,6 +33,8 @@ def changes_since_review(book: Book, units: Sequence[Unit]) -> list[Change]:
     for revision in revisions_since(book, units):
         if revision.is_new:
             words = f"{revision.source} is not among the documents that the book was reviewed against."
+        elif not revision.after:
+            words = f"{revision.source} is not among the documents, but the book was reviewed against it."
         else:
             words = (
                 f"{revision.source} has changed since the book was reviewed, or is now read differently, "
@@ -58,17 +60,21 @@ def _in_words(edit: Edit, source: str) -> str:
     (gone, new), section = edit.sentences(), (edit.after or edit.before)[0].section
     opening = f"{source} has changed under {section}" if section else f"{source} has changed"
     if gone == new:
-        return f"{opening}: {shown(new)} is now nested differently."
+        return f"{opening}: {shown(new)} is now nested, numbered or laid out differently."
     if gone and new:
         return f"{opening}: {shown(gone)} is now {shown(new)}"
     return f"{opening}: {shown(new)} is new." if new else f"{opening}: {shown(gone)} is gone."
+
+
+def _core_of(line: Cited) -> str:
+    return folded(line.quote or "").strip("\"' .,;:")
 
 
 class _Layout:
     """The sections of one document, in either version, and the decisions that quote each."""
 
     def __init__(self, book: Book, revision: Revision) -> None:
-        self._book, self._last = book, revision.after[-1]
+        self._book, self._after = book, revision.after
         self._sections: dict[Section, list[Unit]] = {}
         for unit in (*revision.before, *revision.after):
             self._sections.setdefault(tuple(unit.headings), []).append(unit)
@@ -76,11 +82,15 @@ class _Layout:
         self._folded = {key: folded(text) for key, text in self._texts.items()}
         self._quoted: dict[str, set[Section]] = {}
         self._claimed: set[Section] = set()
+        self._quotes = {_core_of(line) for _, line in book.lines() if line.quote}
+        self._deciding: set[Section] = set()
         self._unquoted: set[str] = set()
         for name in book.decisions:
             homes = [self._homes(line) for _, line in only(book, name).lines() if line.quote]
             self._quoted[name] = {section for each in homes for section in each}
             self._claimed.update(each[0] for each in homes if len(each) == 1)
+            answers = [self._homes(line) for line in book.decisions[name].answers if line.quote]
+            self._deciding.update(each[0] for each in answers if len(each) == 1)
             if not homes:
                 self._unquoted.add(name)
         self._words = {key: meaning(text) for key, text in self._texts.items()}
@@ -94,7 +104,7 @@ class _Layout:
 
     def _homes(self, line: Cited) -> list[Section]:
         """Every section that the quote may be from."""
-        words = folded(line.quote or "").strip("\"' .,;:")
+        words = _core_of(line)
         homes = [key for key, text in self._folded.items() if words in text]
         return [key for key in homes if key[-1:] == (line.section,)] or homes
 
@@ -110,6 +120,7 @@ class _Layout:
         gone, new = (" ".join(each) for each in edit.sentences())
         reached = changed | set(self._cited_in(f"{gone} {new}")) | self._leaning_on(changed, edit)
         named = (meaning(gone) ^ meaning(new)) - self._everyday
+        reached |= self._sharing_words(changed, edit)
         return [
             name
             for name, quoted in self._quoted.items()
@@ -123,7 +134,7 @@ class _Layout:
         last = edit.after[-1] if edit.after else None
         if (
             not last
-            or last is not self._last
+            or last is not self._after[-1]
             or last.kind != "paragraph"
             or len(edit.after) <= len(edit.before)
         ):
@@ -151,11 +162,24 @@ class _Layout:
             if referred_headings(text, key[-1:]) or (numbers and numbers & numbers_of(self._sections[key])):
                 yield key
 
+    def _sharing_words(self, changed: set[Section], edit: Edit) -> set[Section]:
+        """A passage that no line quotes, in a section that gives no answer, may define any word in it."""
+        earlier = [folded(unit.text) for unit in edit.before]
+        is_quoted = len(edit.after) <= len(earlier) and all(
+            any(e in text for e in self._quotes) for text in earlier
+        )
+        if is_quoted or any(self._are_nested(one, other) for one in changed for other in self._deciding):
+            return set()
+        terms = meaning(" ".join(each.text for each in self._with_lead_ins(edit)))
+        return {key for key, words in self._words.items() if any(map(str.isalpha, words & terms))}
+
+    def _with_lead_ins(self, edit: Edit) -> list[Unit]:
+        parents = {unit.parent for unit in edit.after}
+        return [*edit.before, *edit.after, *(unit for unit in self._after if unit.id in parents)]
+
     def _leaning_on(self, changed: set[Section], edit: Edit) -> set[Section]:
         """The sections that use a term which the edit defines, or cite a changed one, however indirectly."""
-        edited = {unit.id for unit in edit.after} | {unit.parent for unit in edit.after}
-        lead_ins = [unit for key in changed for unit in self._sections[key] if unit.id in edited]
-        terms = list(definitions_in([*edit.before, *lead_ins]))
+        terms = list(definitions_in(self._with_lead_ins(edit)))
         leaning = {key for key, text in self._texts.items() if any(term.used_in(text) for term in terms)}
         latest = changed | leaning
         while latest:

@@ -37,7 +37,7 @@ class Revision(NamedTuple):
     after: list[Unit]
     edits: list[Edit]
     is_new: bool = False
-    """It was not among the documents at all."""
+    """It was not among the documents at all. One that is no longer among them has no `after`."""
 
 
 def review_of(units: Sequence[Unit], documents: Collection[int | None] | None = None) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def review_of(units: Sequence[Unit], documents: Collection[int | None] | None = 
         if documents is None or own[0].document in documents:
             name = own[0].source if own[0].source not in sources else f"{own[0].source} {own[0].document}"
             # A sheet may list people, whose rows must reach neither the book nor a refusal.
-            lines = [] if any(unit.in_sheet for unit in own) else [line_of(unit) for unit in own]
+            lines = [] if any(unit.in_sheet for unit in own) else [_recorded(unit) for unit in own]
             size = sum(len(line.encode()) for line in lines)
             lines, room = (lines, room - size) if size <= room else ([], room)
             sources[name], records[name] = fingerprint_of(own), Reviewed(file=_hash_of(own), text=lines)
@@ -56,32 +56,44 @@ def review_of(units: Sequence[Unit], documents: Collection[int | None] | None = 
 
 def revisions_since(book: Book, units: Sequence[Unit]) -> list[Revision]:
     pairs, unmatched = _paired(book, units)
-    revisions = []
-    for source, after in pairs.items():
-        record = book.reviewed_against.get(source, Reviewed())
-        before = _units_in(record.text)
-        # There is no record, it was edited, or its differences may not be shown.
-        if fingerprint_of(before) != book.sources[source] or any(unit.in_sheet for unit in after):
-            revisions.append(Revision(after[0].source, [], after, []))
-            continue
-        after = _with_headings(after)
-        edits = list(_edits(before, after))
-        if record.file and record.file == _hash_of(after):
-            edits = list(_newly_read(edits))
-        if edits:
-            revisions.append(Revision(after[0].source, before, after, edits))
+    revisions = [each for source, after in pairs.items() if (each := _revision_of(book, source, after))]
     # A rule file, like an older book, names only the documents that it quotes.
     if book.reviewed_against and book.sources and not book.one_question:
         revisions += (Revision(own[0].source, [], own, [], is_new=True) for own in unmatched)
+        revisions += (Revision(source, [], [], []) for source in book.sources if source not in pairs)
     return revisions
 
 
+def _revision_of(book: Book, source: str, after: list[Unit]) -> Revision | None:
+    record, mark = book.reviewed_against.get(source, Reviewed()), book.sources[source]
+    is_unchanged = fingerprint_of(after) == mark
+    if is_unchanged and (not record.text or record.text == [_recorded(unit) for unit in after]):
+        return None
+    before = _units_in(record.text)
+    # There is no record, it was edited, or its differences may not be shown.
+    if fingerprint_of(before) != mark or any(unit.in_sheet for unit in after):
+        return None if is_unchanged else Revision(after[0].source, [], after, [])
+    after = _with_headings(after)
+    edits = list(_edits(before, after, record.text))
+    if record.file and record.file == _hash_of(after):
+        edits = list(_newly_read(edits))
+    return Revision(after[0].source, before, after, edits) if edits else None
+
+
+def _recorded(unit: Unit) -> str:
+    """After a tab comes what a fingerprint misses: a clause's number, and which cells are empty."""
+    blanks = [f"cell {n} is empty" for n, (start, end) in enumerate(unit.cells, 1) if start == end]
+    number = [unit.label] if any(map(str.isalnum, unit.label)) else []
+    return "\t".join([line_of(unit), *number, *blanks])
+
+
 def _paired(book: Book, units: Sequence[Unit]) -> tuple[dict[str, list[Unit]], list[list[Unit]]]:
-    """Each source that is not among the documents, with the one that it became; and those left over."""
+    """Each source with the document that it now is, if any; and the documents that are left over."""
     documents = [(fingerprint_of(own), own) for own in _by_document(units)]
-    present, reviewed = {mark for mark, _ in documents}, set(book.sources.values())
-    sources = [source for source, mark in book.sources.items() if mark not in present]
-    left = [own for mark, own in documents if mark not in reviewed]
+    # A document that is given twice is still the one that was reviewed.
+    same = dict(reversed(documents))
+    pairs = {source: same[mark] for source, mark in book.sources.items() if mark in same}
+    left = [own for mark, own in documents if mark not in book.sources.values()]
 
     def likeness(source: str, own: list[Unit]) -> tuple[bool, bool, bool, int]:
         record = book.reviewed_against.get(source, Reviewed())
@@ -89,16 +101,17 @@ def _paired(book: Book, units: Sequence[Unit]) -> tuple[dict[str, list[Unit]], l
             bool(record.file) and record.file == _hash_of(own),
             source == own[0].source,
             file_name(source) == file_name(own[0].source),
-            len(set(record.text).intersection(map(line_of, own))),
+            len(set(record.text).intersection(map(_recorded, own))),
         )
 
-    ranked = [(likeness(source, own), source, n) for source in sources for n, own in enumerate(left)]
+    changed = [source for source in book.sources if source not in pairs]
+    ranked = [(likeness(source, own), source, n) for source in changed for n, own in enumerate(left)]
     places: dict[str, int] = {}
     for _, source, n in sorted(ranked, reverse=True):
         if source not in places and n not in places.values():
             places[source] = n
     unmatched = [own for n, own in enumerate(left) if n not in places.values()]
-    return {source: left[n] for source, n in places.items()}, unmatched
+    return pairs | {source: left[n] for source, n in places.items()}, unmatched
 
 
 def _by_document(units: Sequence[Unit]) -> list[list[Unit]]:
@@ -110,7 +123,9 @@ def _hash_of(document: Sequence[Unit]) -> str | None:
 
 
 def _units_in(lines: Sequence[str]) -> list[Unit]:
-    found = [re.fullmatch(r"(?s)(heading|paragraph|item|row) (-?[0-9]{1,4}) (.*)", line) for line in lines]
+    found = [
+        re.fullmatch(r"(?s)(heading|paragraph|item|row) (-?[0-9]{1,4}) ([^\t]*).*", line) for line in lines
+    ]
     return _with_headings(
         [
             Unit.model_validate({"id": n, "kind": each[1], "depth": each[2], "text": each[3]})
@@ -131,9 +146,10 @@ def _with_headings(units: Sequence[Unit]) -> list[Unit]:
     return placed
 
 
-def _edits(before: list[Unit], after: list[Unit]) -> Iterator[Edit]:
+def _edits(before: list[Unit], after: list[Unit], record: Sequence[str]) -> Iterator[Edit]:
     """A passage that now stands under another heading has changed too."""
-    old, new = ([(line_of(unit), *unit.headings) for unit in side] for side in (before, after))
+    old = [(record[unit.id], *unit.headings) for unit in before]
+    new = [(_recorded(unit), *unit.headings) for unit in after]
     for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag != "equal":
             yield Edit(before[start:end], after[new_start:new_end])

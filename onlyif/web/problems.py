@@ -5,7 +5,7 @@ import traceback
 from flask import Flask, current_app, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from onlyif.errors import KeyRefused, ModelError, NoSuchModel, OnlyIfError
+from onlyif.errors import InputError, KeyRefused, ModelError, NoSuchModel, OnlyIfError
 from onlyif.web.jobs import Busy
 
 _BY_STATUS = {
@@ -21,13 +21,17 @@ _BY_STATUS = {
 MODEL_FAILED = "The model could not answer. Try again later, or tell whoever runs this service."
 
 
+class Unreadable(InputError):
+    """The policy or the book cannot be read. The cause names the server's files, and nothing personal."""
+
+
 def explain_problems(app: Flask) -> None:
     app.register_error_handler(Exception, _page_for)
 
 
 def in_words(error: BaseException) -> str:
     """For the visitor. How the model is set up is told only to the operator."""
-    if isinstance(error, KeyRefused | NoSuchModel):
+    if isinstance(error, KeyRefused | NoSuchModel | Unreadable):
         current_app.logger.error("%s", error)
     elif isinstance(error, ModelError) or not isinstance(error, OnlyIfError):
         frames = (
@@ -37,6 +41,8 @@ def in_words(error: BaseException) -> str:
     if not isinstance(error, OnlyIfError):
         return "Something went wrong on the server. Try again, or tell whoever runs this service."
     is_operator = current_app.config["IS_PRIVATE"] or (request.blueprint or "").startswith("review")
+    if isinstance(error, Unreadable) and not is_operator:
+        return "The policy cannot be read just now. Tell whoever runs this service."
     return MODEL_FAILED if isinstance(error, ModelError | NoSuchModel) and not is_operator else str(error)
 
 

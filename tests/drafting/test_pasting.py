@@ -116,3 +116,30 @@ def test_a_second_reader_can_be_pasted_too(cli, from_reply):
     done = cli(*command, "--from-reply", "reply.txt")
     assert "a second reader disagrees in the example at line 36" in done.stderr
     assert read("book.yaml").startswith(BOOK)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "decisions:\n  locker: {question: Mine?, answers: [{text: yes, quote: a locker}]}",
+        "format: 3\ndecisions:\n  locker: {question: Mine?, answers: [{text: yes, quote: a locker}]}",
+        "  drills:\n    question: How many?",
+        "        rule: member",
+    ],
+)
+def test_a_later_block_is_never_dropped_in_silence(from_reply, more):
+    done = from_reply(f"```yaml\n{BOOK}```\nAnd:\n```yaml\n{more}\n```")
+    assert (done.exit_code, "in a single block" in done.stdout) == (2, True)
+
+
+def test_the_request_keeps_a_cell_under_its_column(cli, from_reply):
+    write("policy.md", "|Grade|Gym|Pool|\n|-|-|-|\n|A|Yes||\n|B||Yes|\n")
+    assert (
+        "A | Yes | (blank)\nB | (blank) | Yes" in cli("rules", "policy.md", "--all", "--print-prompt").stdout
+    )
+
+
+def test_a_request_or_a_reply_is_never_taken_for_policy(cli, from_reply):
+    assert "read as policy" in cli("rules", ".", "--all", "--print-prompt", "-o", "request.txt").stderr
+    write("request.txt", cli("rules", "policy.md", "--all", "--print-prompt").stdout)
+    assert "is a saved request" in cli("rules", ".", "--all", "--print-prompt").stderr

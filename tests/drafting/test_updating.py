@@ -90,7 +90,7 @@ def test_the_owner_hears_of_an_example_that_now_fails_and_of_a_ruling_that_was_r
     )
     for words in (
         "it expects 30 and gets £20",
-        "rewritten without it: Sundays count",
+        "was rewritten: Sundays count",
         "draft ruling: Not Sundays.",
     ):
         assert words in done.stderr
@@ -144,3 +144,51 @@ def test_two_versions_of_a_document_differ_only_in_what_changed():
     old, new = books_of(load(POLICY)[0], load(POLICY.replace("£2 for", "£3 for"))[0], model, [])
     assert (old.conditions, old.decisions) == (new.conditions, new.decisions)
     assert new.values["late_charge"].formula == "min(days_late * 3, 30)"
+
+
+def test_a_locked_line_gives_way_to_a_version_that_follows_the_change(cli, update):
+    reviewed(
+        cli,
+        POLICY.replace("18 or over.", "adults.\n\nThat is eighteen or over."),
+        BOOK.replace("quote: 18 or over", "quote: adults"),
+    )
+    edit("policy.md", "eighteen", "twenty-one")
+    update("conditions:\n  adult: {text: You are 21 or over., when: age >= 21, quote: adults}")
+    assert [asked("borrow", age=each).is_yes for each in (20, 21)] == [False, True]
+
+
+def test_an_untouched_decision_takes_a_new_exclusion_but_no_other_rewriting(update):
+    edit("policy.md", "18 or over.", "18 or over. Debtors get nothing at all.")
+    done = update(
+        "conditions:\n  debtor: {text: You are a debtor., quote: Debtors get nothing}\n"
+        "values:\n  late_charge: {formula: days_late * 2, quote: £2 for each day}\n"
+        "decisions:\n  locker:\n    question: Mine?\n"
+        "    answers: [{text: yes, rule: volunteer and not debtor, quote: a locker}]"
+    )
+    assert "the model wrote them another way: values.late_charge." in done.stderr
+    assert (asked("locker", debtor=True).is_yes, asked("charge", days_late=40).answers[0].value) == (
+        False,
+        "30",
+    )
+
+
+def test_an_option_goes_when_the_policy_drops_it_and_not_otherwise(cli, update):
+    book = BOOK.replace(
+        "variables:\n",
+        "options:\n  teams: [red, blue]\nvariables:\n  team: {type: choice, options: [red, blue, green]}\n",
+    )
+    reviewed(
+        cli,
+        POLICY.replace("you volunteer", "you volunteer for red or blue"),
+        book.replace("rule: volunteer", "rule: team in teams"),
+    )
+    edit("policy.md", "or blue", "or green")
+    assert "Rewritten: options.teams." in update("options: {teams: [red, green]}").stderr
+    assert [asked("locker", team=each).is_yes for each in ("blue", "green")] == [False, True]
+
+
+def test_a_ruling_is_a_draft_again_on_a_line_whose_logic_changed(update):
+    edit("policy.md", "up to £30.", "up to £30. Pay at the desk.")
+    update("values:\n  late_charge: {formula: 'min(2 * max(days_late - 1, 0), 30)', quote: £2 for each day}")
+    value = load_rule("new.yaml").book.values["late_charge"]
+    assert (value.ruling, value.approved) == ("Sundays count as days.", False)

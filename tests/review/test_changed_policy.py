@@ -195,3 +195,44 @@ def test_a_better_reader_is_a_change_only_where_it_finds_new_words(cli, monkeypa
 def test_a_condition_may_rest_on_a_ruling_alone():
     edit("book.yaml", "quote: you volunteer", "ruling: Only volunteers., approved: true")
     assert refused() == {}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("|Size|Day|Night|\n|-|-|-|\n|Small|Yes||", "|Size|Day|Night|\n|-|-|-|\n|Small||Yes|"),
+        ("1. Keep it clean.\n2. Keep it shut.", "3. Keep it clean.\n4. Keep it shut."),
+    ],
+)
+def test_a_tick_that_moves_or_a_clause_that_is_renumbered_is_a_change(cli, before, after):
+    reviewed(cli, f"{POLICY}\n{before}\n")
+    assert refused() == {}
+    edit("policy.md", before, after)
+    assert list(refused()) == ["locker"]
+
+
+@pytest.mark.parametrize("form", ["To volunteer is to give", "**Volunteer**: gives", "- Volunteer – gives"])
+def test_a_definition_touches_the_sections_that_use_its_word_however_it_is_worded(cli, form):
+    book = BOOK.replace("quote: Members}", "quote: Members, see: [{quote: who has a card}]}")
+    reviewed(
+        cli,
+        POLICY.replace(
+            "## Borrowing", f"## Terms\n\nA member is one who has a card.\n\n{form} 6 hours.\n\n## Borrowing"
+        ),
+        book,
+    )
+    edit("policy.md", "6 hours", "24 hours")
+    assert list(refused()) == ["borrow", "locker"]
+
+
+def test_a_reviewed_document_that_is_left_out_refuses_everything(cli):
+    write("annex.md", "The library is shut in August.")
+    cli("check", "policy.md", "annex.md", "--rule", "book.yaml", "--accept")
+    assert (refused([Path("annex.md"), Path("policy.md")]), list(refused())) == ({}, ALL)
+
+
+def test_a_new_rate_leaves_the_example_books_deadline_working(cli):
+    examples = Path(__file__).parents[2] / "examples"
+    write("policy.md", read(examples / "expenses-policy.md").replace("50p", "55p"))
+    said = cli("check", "policy.md", "--rule", examples / "expenses-book.yaml").stdout
+    assert "Not answered until it is reviewed: claim_total." in said

@@ -8,10 +8,17 @@ import pytest
 from policies import CAN_I, GRANT
 from scripted import PERMIT, PERMIT_RULE, SILENT, Scripted, says
 from serving import Visitor, app_for
+from trips import TRIPS, trips_book
 
 from onlyif.web import jobs, memory
 
 PRIVATE = "I live in the zone, says Zebedee"
+RULE_FILE = """format: 1
+question: Do I live near enough?
+answers: [{text: yes, rule: c1, quote: You can get a permit}]
+conditions:
+  c1: {text: You live in the zone., quote: you live in the zone}
+"""
 
 
 class Named(Scripted):
@@ -194,3 +201,38 @@ def test_the_command_refuses_what_it_cannot_serve_before_it_listens(cli):
     ):
         done = cli("serve", "policy.md", *options)
         assert (done.exit_code, cause in done.stderr) == (2, True), done.stderr
+
+
+def test_a_list_is_what_its_own_tab_shows(tmp_path):
+    library.write("trips.md", TRIPS)
+    visitor = (
+        Visitor(app_for(["trips.md"], trips_book(tmp_path)))
+        .send("/start", decision="mileage")
+        .send(value="yes")
+    )
+    both = {"items": "0 1", "0-miles": "10", "0-by_bike": "no", "1-miles": "10", "1-by_bike": "yes"}
+    visitor.send(items="0", action="add").send(**both, action="remove 0")
+    assert visitor.send(**both).heading.startswith("£6.50")
+
+
+def test_a_rule_file_answers_only_its_own_question():
+    library.write("rule.yaml", RULE_FILE)
+    visitor = Visitor(app_for(["permit.md"], "rule.yaml", permits(verify=SILENT)))
+    assert visitor.send("/start", decision="rule").send(value="yes").heading == "Yes."
+    assert (
+        visitor.send("/ask", question="Can I get a permit?")
+        .waited()
+        .send(value="yes")
+        .heading.startswith("Do you earn")
+    )
+
+
+def test_an_optional_number_is_still_a_number():
+    library.edit("book.yaml", "whole: true", "optional: true")
+    assert 'inputmode="decimal"' in Visitor(with_the_book()).send("/start", decision="charge").page.text
+
+
+def test_strangers_are_not_told_of_the_servers_files():
+    visitor = Visitor(with_the_book(host="0.0.0.0"))
+    library.write("book.yaml", "format: 3")
+    assert ("cannot be read just now" in visitor.open("/").text, "book.yaml" in visitor.text) == (True, False)

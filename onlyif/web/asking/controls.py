@@ -1,5 +1,6 @@
 """The form for one fact: what it shows, and what a person's entries in it come to."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -54,6 +55,7 @@ class Form:
     errors: dict[str, str] = field(default_factory=dict)
     items: dict[int, dict[str, Any]] = field(default_factory=dict)
     """A list's rows, by a number that each keeps, with what the form has no input for."""
+    _earlier: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
     def holding(cls, book: Book, name: str, value: Any) -> "Form":
@@ -82,12 +84,16 @@ class Form:
 
     def take(self, sent: Mapping[str, str]) -> None:
         self.typed, self.errors = {key: each.strip()[: MAX_VALUE + 1] for key, each in sent.items()}, {}
+        if "items" in sent:  # those that this tab shows, whatever another has added or removed
+            self._earlier |= self.items
+            numbers = re.findall(r"[0-9]{1,6}", sent["items"])[:LIST_ITEMS]
+            self.items = {number: self._earlier.get(number, {}) for number in map(int, numbers)}
 
     def add_item(self) -> None:
         if len(self.items) >= LIST_ITEMS:
             self.errors["add"] = f"A list can have at most {LIST_ITEMS} items here."
         else:
-            self.items[max(self.items, default=-1) + 1] = {}
+            self.items[max([*self.items, *self._earlier], default=-1) + 1] = {}
 
     def remove_item(self, number: str) -> None:
         self.items = {key: each for key, each in self.items.items() if str(key) != number}

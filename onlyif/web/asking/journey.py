@@ -64,12 +64,13 @@ class Journey:
         # Someone who cannot give a figure is not asked about each of its limits.
         passed = {*self.answers, *(name for name, tested in program.tested.items() if tested in self.answers)}
         outcome = solve(program, result.person or Person(), date.today(), passed, explains=False)
-        if outcome.next_variable or not outcome.next_condition:
+        if not outcome.next_condition:
             return outcome.next_variable
         tested, book = program.tested.get(outcome.next_condition), program.book
+        if tested and book.variables[tested].optional and book.variables[tested].type != "choice":
+            return outcome.next_condition  # they may have no figure to give
         # An owner has worded a question for the figure itself. A model's rule has one only for the limit.
-        is_worded = tested and not (book.one_question or book.variables[tested].optional)
-        return tested if is_worded else outcome.next_condition
+        return outcome.next_variable or (not book.one_question and tested) or outcome.next_condition
 
     def with_answer(self, name: str, value: Fact) -> Self:
         """It takes the place of what was said of its items, or of its limits."""

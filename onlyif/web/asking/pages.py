@@ -17,9 +17,9 @@ from onlyif.web.asking.typed_questions import put_to_the_graph
 from onlyif.web.jobs import Busy, Job
 from onlyif.web.limits import QUESTION_CHARACTERS, SITUATION_CHARACTERS
 from onlyif.web.memory import Memory
-from onlyif.web.problems import in_words
+from onlyif.web.problems import Unreadable, in_words
 from onlyif.web.safety import visitor
-from onlyif.web.site import site
+from onlyif.web.site import Published, site
 
 CHANGED = "The policy or its rulebook has changed since you began, so your answers may no longer fit it."
 
@@ -71,7 +71,7 @@ def asking_pages() -> Blueprint:
 
     def page_at(key: str) -> Page:
         page = memory.get(key)
-        if page.journey.published.version != site().published().version:
+        if page.journey.published.version != _published().version:
             abort(409, CHANGED)
         return page
 
@@ -81,7 +81,7 @@ def asking_pages() -> Blueprint:
 
     @pages.post("/start")
     def start() -> ResponseReturnValue:
-        published, name = site().published(), request.form.get("decision", "")
+        published, name = _published(), request.form.get("decision", "")
         if not (published.edition and name in published.edition.book.decisions):
             abort(409, "The rulebook no longer has that question.")
         published.edition.decider(name)  # refuses it if the policy has changed
@@ -89,7 +89,7 @@ def asking_pages() -> Blueprint:
 
     @pages.post("/ask")
     def ask() -> ResponseReturnValue:
-        published = site().published()
+        published = _published()
         question, situation = (request.form.get(each, "").strip() for each in ("question", "situation"))
         journey = Journey(published, question, situation=situation)
         if problem := _fault_in(question, situation):
@@ -162,8 +162,15 @@ def asking_pages() -> Blueprint:
     return pages
 
 
+def _published() -> Published:
+    try:
+        return site().published()
+    except InputError as error:
+        raise Unreadable(str(error)) from error
+
+
 def _first_page(typed: Journey | None = None, problem: str | None = None) -> str:
-    published = site().published()
+    published = _published()
     decisions = published.edition.book.decisions if published.edition else {}
     return render_template(
         "first.html", title=published.policy.title, decisions=decisions, typed=typed, problem=problem

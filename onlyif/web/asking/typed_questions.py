@@ -20,6 +20,8 @@ _AFTER = {
 def put_to_the_graph(journey: Journey, model: Model, say: Say) -> Journey:
     say("Looking through the policy")
     policy, rule, _ = journey.published
+    if rule and rule.book.one_question and not rule.book.decision_for(journey.question):
+        rule = None  # it would give its own answer, whatever was asked
     request = make_request(
         question=journey.question,
         scenario=journey.situation,
