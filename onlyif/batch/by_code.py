@@ -13,6 +13,7 @@ from onlyif.rules.working import Figures
 from onlyif.views.sums import working_in_words
 
 REMEMBERED = 4096
+MOST_DIFFER_AT = 1000
 AMOUNT, WORKING = "\U0010fffc", "\U0010fffd"
 """Stand for the figures in what is written, until each person's own are put there."""
 
@@ -23,6 +24,8 @@ class Fillable(Protocol):
 
 
 T = TypeVar("T", bound=Fillable)
+Keep = Callable[[Callable[[], T | None]], T | None]
+"""Gives what an earlier run made, or else makes it and keeps it."""
 
 
 class Layout(NamedTuple, Generic[T]):
@@ -48,36 +51,55 @@ class ByCode(Generic[T]):
         self._likeness = Likeness(decider.program, today, names)
         self._by_kind: dict[object, T] = {}
         self._by_route: dict[object, T] = {}
+        self._lead = 0
+        """By how many the people who were the first of their kind outnumber the others."""
 
-    def answer(
-        self, facts: Mapping[str, Fact], kept: Callable[[Callable[[], T | None]], T | None] | None = None
-    ) -> T | None:
-        """None where a model has to read some of the facts. Any evaluation goes through `kept`."""
-        kind = None if self._layout.is_whole else self._likeness.of(facts)
-        if (found := self._by_kind.get(kind)) is not None:
+    def answer(self, facts: Mapping[str, Fact], kept: Keep[T] | None = None) -> T | None:
+        """None where a model has to read some of the facts. The slow way goes through `kept`."""
+        if self._layout.is_whole:
+            return self._in_full(facts, kept)
+        # Where nearly all differ, as by their salaries, telling a person's kind costs more than it saves.
+        most_differ = self._lead > MOST_DIFFER_AT
+        if most_differ and (found := self._along_its_route(facts, kept)) is not None:
             return found
-        found = kept(lambda: self._evaluated(facts)) if kept else self._evaluated(facts)
-        if kind is not None and found is not None:
-            _remember(self._by_kind, kind, found)
-        return found
+        kind = self._likeness.of(facts)
+        if (found := self._by_kind.get(kind)) is not None:
+            self._lead -= 1
+            return found
+        if not most_differ and (found := self._along_its_route(facts, kept)) is not None:
+            self._lead += 1
+        else:
+            found = self._in_full(facts, kept)
+        return _remember(self._by_kind, kind, found)
 
-    def _evaluated(self, facts: Mapping[str, Fact]) -> T | None:
-        route = None if self._layout.is_whole else self._likeness.route(facts)
-        figures = route.figures if route else None
-        if figures:
-            figures = Figures(figures.value, figures.amount, working_in_words(figures.working))
-        if route is None or (figures and not _is_plain_text(figures)):
+    def _in_full(self, facts: Mapping[str, Fact], kept: Keep[T] | None) -> T | None:
+        def rendered() -> T | None:
             result = self._result(facts)
             return self._layout.render(result) if result else None
-        key = route.key, bool(figures and figures.working)
+
+        return kept(rendered) if kept else rendered()
+
+    def _along_its_route(self, facts: Mapping[str, Fact], kept: Keep[T] | None) -> T | None:
+        """What was written for the first to take that route, with this person's figures."""
+        if (route := self._likeness.route(facts)) is None:
+            return None
+        key, figures = route
+        if figures is None:
+            found = self._by_route.get(key)
+            return found or _remember(self._by_route, key, self._in_full(facts, kept))
+        figures = Figures(figures.value, figures.amount, working_in_words(figures.working))
+        if not _is_plain_text(figures):
+            return None
+        key = key, bool(figures.working)
         if (found := self._by_route.get(key)) is None:
             result = self._result(facts)
             assert result
-            for answer in (each for each in result.answers if figures and each.amount):
+            for answer in (each for each in result.answers if each.amount):
                 answer.amount, answer.text = AMOUNT, text_with_amount(AMOUNT, answer.defined_as or "")
-                answer.working = WORKING if key[1] else None
-            found = _remember(self._by_route, key, self._layout.render(result))
-        return found.filled(figures) if figures else found
+                answer.working = WORKING if figures.working else None
+            found = self._layout.render(result)
+            _remember(self._by_route, key, found)
+        return found.filled(figures)
 
     def _result(self, facts: Mapping[str, Fact]) -> Result | None:
         layout = self._layout
@@ -99,8 +121,9 @@ def _is_plain_text(figures: Figures) -> bool:
     return text.isprintable() and not (text.startswith("-") or '"' in text or ";" in text or "  " in text)
 
 
-def _remember(known: dict[object, T], key: object, value: T) -> T:
+def _remember(known: dict[object, T], key: object, value: T | None) -> T | None:
     if len(known) >= REMEMBERED:
         known.clear()
-    known[key] = value
+    if key is not None and value is not None:
+        known[key] = value
     return value

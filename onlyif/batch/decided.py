@@ -56,7 +56,7 @@ class Decided(NamedTuple):
     def filled(self, figures: Figures) -> "Decided":
         text, reason = self.text.replace(AMOUNT, figures.amount), with_figures(self.reason, figures)
         figure = figures.value if self.figure else ""
-        return Decided(text, figure, self.unit, self.caveat, (), reason, self.asks, self.warning)
+        return Decided(text, figure, self.unit, self.caveat, self.missing, reason, self.asks, self.warning)
 
     def cells(self) -> tuple[Value, Value, Value]:
         if not self.figure:

@@ -52,8 +52,10 @@ def fill(draft: Path, suffix: str, header: Sequence[Value], rows: Rows, notes: I
     with draft.open("wb") as file:
         file.write(codecs.BOM_UTF8)  # without it, Excel reads "£" as "Â£"
         for row in chain([header], rows):
-            texts = [each if type(each) is str else "" if each is None else str(each) for each in row]
-            cells = [each if each.isalnum() else _csv_cell(each) for each in texts]
+            cells = []
+            for cell in row:
+                text = cell if type(cell) is str else "" if cell is None else str(cell)
+                cells.append(text if not text or text.isalnum() else _csv_cell(text))
             file.write(f"{delimiter.join(cells)}\r\n".encode())
 
 
@@ -62,9 +64,12 @@ def _csv_cell(text: str) -> str:
     """Most rows share their long reasons, which `csv.writer` would go through letter by letter each time."""
     if _HARMLESS.fullmatch(text):
         return f'"{text}"' if "," in text else text
-    text = text if text.isprintable() else _CONTROL.sub("\ufffd", text)
-    text = _FORMULA.sub(r"\1'", f";{text}")[1:]
-    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+    is_printable = text.isprintable()
+    if not is_printable:
+        text = _CONTROL.sub("\ufffd", text)
+    if ";" in text or not (is_printable and text[0].isalnum()):
+        text = _FORMULA.sub(r"\1'", f";{text}")[1:]
+    return '"' + text.replace('"', '""') + '"' if '"' in text or _NEEDS_QUOTES.search(text) else text
 
 
 def _fill_workbook(draft: Path, header: Sequence[Value], rows: Rows, notes: Iterable[str]) -> None:

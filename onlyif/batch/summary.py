@@ -17,7 +17,7 @@ class Tally:
     """Of one decision. Its size does not grow with the list."""
 
     def __init__(self) -> None:
-        self._waiting = Counter[Decided]()
+        self._waiting = dict[Decided, int]()
         self._words, self._figures, self._kinds = Counter[str](), Counter[str](), Counter[str]()
         self._totals: dict[str, Decimal] = defaultdict(Decimal)
         self._doubted: dict[str, Decimal] = defaultdict(Decimal)
@@ -28,7 +28,7 @@ class Tally:
         self._warned = 0
 
     def add(self, decided: Decided) -> None:
-        self._waiting[decided] += 1
+        self._waiting[decided] = self._waiting.get(decided, 0) + 1
         if len(self._waiting) > KEPT_APART:
             self._count()
 
@@ -46,18 +46,25 @@ class Tally:
                     self._first_warning or decided.warning,
                     self._warned + count,
                 )
-            names = dict.fromkeys(re.sub(r"\[[0-9]+\]", "", each) for each in decided.missing)
-            for name in names:
-                self._lacking[name] += count
-                self._only[name] += count if len(names) == 1 else 0
+            if decided.missing:
+                self._count_missing(decided.missing, count)
         self._waiting.clear()
 
+    def _count_missing(self, missing: tuple[str, ...], count: int) -> None:
+        names = dict.fromkeys(re.sub(r"\[[0-9]+\]", "", each) for each in missing)
+        for name in names:
+            self._lacking[name] += count
+            self._only[name] += count if len(names) == 1 else 0
+
     def _count_figure(self, decided: Decided, count: int) -> None:
-        kind = ("an amount" if decided.is_an_amount else "a date") + decided.label.removeprefix(decided.text)
+        is_an_amount = decided.is_an_amount
+        kind = "an amount" if is_an_amount else "a date"
+        if decided.caveat:
+            kind = f"{kind} ({decided.caveat})"
         self._kinds[kind] += count
         if len(self._figures) <= OUTCOMES_SHOWN:
-            self._figures[decided.label if decided.is_an_amount else kind] += count
-        if decided.is_an_amount:
+            self._figures[decided.label if is_an_amount else kind] += count
+        if is_an_amount:
             key = decided.unit.removesuffix("s")  # "1 day" and "2 days" are summed
             amount = Decimal(decided.figure) * count
             self._totals[key] += amount

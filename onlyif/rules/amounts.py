@@ -52,19 +52,22 @@ def rounded(value: Number, places: int = 0) -> Number:
     return Fraction(steps, scale) if places >= 0 else Fraction(steps * scale)
 
 
-def number_text(value: Number, places: int = 6) -> str:
-    """With thousands marked, and no trailing zeros."""
-    if isinstance(value, int):
-        return f"{value:,}"
-    scale, above, below = 10**places, value.numerator, value.denominator
+def number_text(value: Number, places: int = 6, thousands: str = ",") -> str:
+    """With no trailing zeros."""
+    above, below = value.as_integer_ratio()
+    if below == 1:
+        return format(above, thousands)
+    scale = 10**places
     whole, rest = divmod((abs(above) * scale * 2 + below) // (2 * below), scale)
     sign = "-" if above < 0 and (whole or rest) else ""
-    return f"{sign}{whole:,}.{str(rest).zfill(places)}".rstrip("0").rstrip(".")
+    if not rest:
+        return sign + format(whole, thousands)
+    return f"{sign}{format(whole, thousands)}.{str(rest).zfill(places).rstrip('0')}"
 
 
 def exact_text(value: Number) -> str:
     ends = 10**MOST_PLACES % value.denominator == 0
-    return number_text(value, MOST_PLACES if ends else PLACES_OF_A_RECURRING_DECIMAL).replace(",", "")
+    return number_text(value, MOST_PLACES if ends else PLACES_OF_A_RECURRING_DECIMAL, thousands="")
 
 
 def currency_in(unit: str) -> str | None:

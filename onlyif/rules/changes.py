@@ -24,11 +24,19 @@ def smallest_changes(
     program: Program, facts: Facts, wanted: Expression, verdicts: Mapping[str, bool]
 ) -> list[list[str]]:
     """Sets of conditions to reverse and variables to alter. Only what one value of a variable can do."""
-    book = program.book
-    if book.variables.keys().isdisjoint(reached_from(book, [wanted], stop_at=book.conditions)):
+    _, variables = _names_below(program, wanted)
+    if not variables:
         shared = _by_verdicts_alone(program, facts.today, wanted, frozenset(verdicts.items()))
         return [list(each) for each in shared]
     return _smallest(program, facts, wanted, verdicts)
+
+
+@lru_cache(maxsize=256)
+def _names_below(program: Program, wanted: Expression) -> tuple[list[str], list[str]]:
+    """All of them, and the variables that it reaches through no condition."""
+    book = program.book
+    direct = reached_from(book, [wanted], stop_at=book.conditions)
+    return reached_from(book, [wanted]), [each for each in direct if each in book.variables]
 
 
 @lru_cache(maxsize=256)
@@ -43,7 +51,7 @@ def _smallest(
     program: Program, facts: Facts, wanted: Expression, verdicts: Mapping[str, bool]
 ) -> list[list[str]]:
     book, unknowns = program.book, Unknowns()
-    names = reached_from(book, [wanted])
+    names, variables = _names_below(program, wanted)
     bits = {name: 1 << n for n, name in enumerate(names)}
     held = _for_anyone(program, facts, [each for each in names if each in book.conditions], unknowns)
     known = [(held[name], verdicts[name], bits[name]) for name in held if name in verdicts]
@@ -58,12 +66,7 @@ def _smallest(
         return [mask | sum(bits[each] for each in hidden) for mask in _cheapest(outcome, costs)], run
 
     found, run = ways(())
-    direct = reached_from(book, [wanted], stop_at=book.conditions)
-    movable = [
-        each
-        for each in direct
-        if each in book.variables and (facts.values.get(each) is not None or each in run.assumed)
-    ]
+    movable = [each for each in variables if facts.values.get(each) is not None or each in run.assumed]
     sets = chain.from_iterable(combinations(movable, size) for size in range(1, len(movable) + 1))
     for hidden in islice(sets, MOST_TRIES):
         mask = sum(bits[each] for each in hidden)

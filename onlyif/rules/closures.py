@@ -174,6 +174,8 @@ def _call(node: Node[str], book: Book, local: frozenset[str]) -> Closure:
         given += [named[each] for each in book.values[name].of[len(given) :]]
         return lambda run, scope: run.called(name, [part(run, scope) for part in given])
     function = FUNCTIONS[name]
+    if not named:
+        return lambda run, scope: function(run, *[part(run, scope) for part in given])
     return lambda run, scope: function(
         run, *[part(run, scope) for part in given], **{key: part(run, scope) for key, part in named.items()}
     )

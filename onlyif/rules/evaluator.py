@@ -20,6 +20,7 @@ from onlyif.rules.syntax import parse
 from onlyif.rules.unknowns import Fault, Fork, Items, Record, Term, attempt, key_of, raising
 
 UNSAID = object()
+PLAINLY_KNOWN = frozenset((bool, int, Fraction, str, date))
 _YES_OR_NO, _A_NUMBER = BookVariable(type="boolean"), BookVariable(type="number")
 DAYS_TRIED_ONE_BY_ONE = 366
 STEPS_OF_A_USE = 5
@@ -75,7 +76,7 @@ class Evaluation:
         self.assumed: dict[str, Any] = {}
         self.by_today = False
         self.used: list[Use] = []
-        self._plain: dict[str, Any] = dict(held or {})
+        self._plain: dict[str, Any] = dict(held) if held else {}
         self._worked: dict[Any, Worked] = {}
 
     def evaluate(self, text: str) -> Any:
@@ -146,7 +147,8 @@ class Evaluation:
     def _use(self, key: Any, name: str, scope: Scope, work: Callable[[str, Scope, list[Branch]], Any]) -> Any:
         if (worked := self._worked.get(key)) is None:
             self.unknowns.spend(STEPS_OF_A_USE)
-            outer, self.used, branches = self.used, [], list[Branch]()
+            outer, self.used = self.used, []
+            branches: list[Branch] = []
             try:
                 value = work(name, scope, branches)
             except Fault as fault:
@@ -160,7 +162,8 @@ class Evaluation:
         return raising(worked.value)
 
     def _value(self, name: str, scope: Scope, taken: list[Branch]) -> Any:
-        options, unknowns = list[tuple[Any, Any]](), self.unknowns
+        options: list[tuple[Any, Any]] = []
+        unknowns = self.unknowns
         for branch, when, then, cost_of_when, cost_of_then in self.program.branches(name):
             unknowns.spend(cost_of_when)
             start, test = len(self.used), True if when is None else attempt(when, self, scope)
@@ -229,6 +232,8 @@ class Evaluation:
         return value
 
     def _fact(self, path: str, variable: BookVariable, given: Any) -> Any:
+        if type(given) in PLAINLY_KNOWN:
+            return given
         if given is UNSAID and variable.assume is not None and self._assumes:
             today = self.today() if variable.assume == "today" else self.facts.today
             given = self.assumed[path] = assumption(variable, variable.assume, today)

@@ -28,7 +28,12 @@ def _of_known(name: str, work: Function, kinds: frozenset[type] = NUMBERS, **kno
             raise wrong_kind(name, *given)
         return work(run, *given)
 
-    return lambda run, *given: run.unknowns.lift(partial(at_leaves, run), *given)
+    def function(run: "Evaluation", *given: Any) -> Any:
+        if kinds.issuperset(map(type, given)):
+            return work(run, *given)
+        return run.unknowns.lift(partial(at_leaves, run), *given)
+
+    return function
 
 
 def _round(run: "Evaluation", value: Any, places: Any = 0) -> Any:

@@ -131,7 +131,8 @@ class Operators:
         return self._unknowns.lift(lambda a, b: self.compare("==", a, b), first, second)
 
     def _sized(self, value: Number) -> Number:
-        if (bits := value.numerator.bit_length() + value.denominator.bit_length()) > ceilings.NUMBER_BITS:
+        above, below = value.as_integer_ratio()
+        if (bits := above.bit_length() + below.bit_length()) > ceilings.NUMBER_BITS:
             raise Fault("a number has grown too long to hold")
         if bits > BITS_OF_A_STEP:
             self._unknowns.spend(bits // BITS_OF_A_STEP)

@@ -18,7 +18,7 @@ def as_value(value: Any, unit: str = "") -> str:
         return str(value).lower()
     if isinstance(value, _NUMBERS):
         places = decimals_of(unit)
-        return exact_text(value) if places is None else number_text(value, places).replace(",", "")
+        return exact_text(value) if places is None else number_text(value, places, thousands="")
     if isinstance(value, Items):
         return f"[{', '.join(map(as_value, value))}]"
     if isinstance(value, Record):

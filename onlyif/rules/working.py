@@ -2,34 +2,34 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
-from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from onlyif.errors import InputError
+from onlyif.rules.amounts import PLACES_SHOWN, number_text
 from onlyif.rules.answers import Reason, Step
 from onlyif.rules.book import Book, BookAnswer, Line
 from onlyif.rules.branches import Branch
 from onlyif.rules.closures import Scope
 from onlyif.rules.dependencies import takes_arguments
-from onlyif.rules.evaluator import Evaluation, Program, Use, Worked
+from onlyif.rules.evaluator import PLAINLY_KNOWN, Evaluation, Program, Use, Worked
 from onlyif.rules.logic import counted, leaves, map_leaves, nodes_in, write
+from onlyif.rules.operators import NUMBERS
 from onlyif.rules.syntax import Expression, Node, parse
 from onlyif.rules.unknowns import UNSETTLED, Fault, Items, Record, attempt
 from onlyif.rules.wording import as_value, shown
 
 MOST_STEPS = 2000
 MOST_TERMS = 12
-_PLAINLY_KNOWN = frozenset((bool, int, Fraction, str, date))
-_ARITHMETIC = ("sum", "product", "negative", "number")
-_OF_NUMBERS = ("min", "max", "round", "floor", "ceil", "abs")
+_WRITTEN_ALIKE = ("sum", "product", "negative", "compare", "number")
+_FILLED_WHOLE = ("in_unit", "date", "len")
 _as_written = lru_cache(maxsize=4096)(write)
 """For the book's own expressions, which are the same for everyone."""
 
 
 def settled(run: Evaluation, value: Any) -> Any:
     """None while it is unknown."""
-    if type(value) in _PLAINLY_KNOWN:
+    if type(value) in PLAINLY_KNOWN:
         return value
     value = run.unknowns.given(value, run.premise)
     if isinstance(value, (*UNSETTLED, Fault)):
@@ -150,7 +150,11 @@ def figures_of(run: Evaluation, formula: str, value: Any, unit: str) -> Figures:
 
 def filled(run: Evaluation, expression: Expression, scope: Scope) -> str:
     """The expression with what each name came to, and of an `if` only the branch that was taken."""
-
+    if pieces := _split_at_names(run.program, expression):
+        texts = list(pieces)
+        for n in range(1, len(texts), 2):
+            texts[n] = str(_figure_or_itself(run, scope, texts[n]))
+        return "".join(texts)
     value_of = partial(_value_of, run, scope)
 
     def fill(part: Expression) -> Expression:
@@ -167,32 +171,33 @@ def filled(run: Evaluation, expression: Expression, scope: Scope) -> str:
                 return _plain(value_of(part))
             case Node("keyword", _, "key") | Node("and" | "or" | "each" | "table" | "list"):
                 return part
-            case str() | Node("field" | "index" | "slice") | Node("call", _, "in_unit" | "date" | "len"):
-                return or_itself(part)
-            case Node("call", _, name) if takes_arguments(run.book, name):
-                return or_itself(part)
+            case str() | Node("field" | "index" | "slice"):
+                return _figure_or_itself(run, scope, part)
+            case Node("call", _, name) if name in _FILLED_WHOLE or takes_arguments(run.book, name):
+                return _figure_or_itself(run, scope, part)
         assert isinstance(part, Node)
         return Node(part.operator, tuple(map(fill, part.parts)), part.value)
 
-    def or_itself(part: Expression) -> Expression:
-        value = value_of(part)
-        return part if value is None or isinstance(value, Items | Record) else _plain(value)
+    return write(fill(expression)).replace(" * ", " × ")
 
-    if pieces := _split_at_names(run.program, expression):
-        text = "".join([str(or_itself(each)) if n % 2 else each for n, each in enumerate(pieces)])
-    else:
-        text = write(fill(expression))
-    return text.replace(" * ", " × ")
+
+def _figure_or_itself(run: Evaluation, scope: Scope, part: Expression) -> Expression:
+    value = _value_of(run, scope, part)
+    if type(value) in NUMBERS:
+        return number_text(value, PLACES_SHOWN, thousands="")
+    return part if value is None or isinstance(value, Items | Record) else _plain(value)
 
 
 @lru_cache(maxsize=1024)
 def _split_at_names(program: Program, expression: Expression) -> list[str] | None:
-    """Plain arithmetic is written alike for everyone, but for its names, which are every second piece."""
+    """A plain sum or test is written alike for everyone, but for its names, which are every second piece."""
     for node in nodes_in(expression):
         is_a_function = node.operator == "call" and not takes_arguments(program.book, node.value)
-        if not (node.operator in _ARITHMETIC or (is_a_function and node.value in _OF_NUMBERS)):
+        if not (
+            node.operator in _WRITTEN_ALIKE or (is_a_function and node.value not in ("sum", *_FILLED_WHOLE))
+        ):
             return None
-    return write(map_leaves(expression, lambda name: f"\0{name}\0")).split("\0")
+    return write(map_leaves(expression, lambda name: f"\0{name}\0")).replace(" * ", " × ").split("\0")
 
 
 def as_it_held(run: Evaluation, test: Expression, scope: Scope) -> str:

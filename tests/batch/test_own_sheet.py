@@ -183,7 +183,8 @@ def test_its_own_sheet_is_replaced_and_an_edited_one_is_not(office):
 
 def test_a_stopped_sheet_carries_on_with_its_date_and_a_finished_one_starts_afresh(office, monkeypatch):
     source = table([["service date", "fte"], *(["2024-01-01", n] for n in (1, 2, 3))])
-    evaluated, real = [], by_code.ByCode._evaluated
+    monkeypatch.setattr(by_code.Likeness, "route", lambda self, facts: None)  # so each takes the slow way
+    evaluated, real = [], by_code.ByCode._result
 
     def stopping(self, facts):
         evaluated.append(facts["fte"])
@@ -191,7 +192,7 @@ def test_a_stopped_sheet_carries_on_with_its_date_and_a_finished_one_starts_afre
             raise SystemExit(9)
         return real(self, facts)
 
-    monkeypatch.setattr(by_code.ByCode, "_evaluated", stopping)
+    monkeypatch.setattr(by_code.ByCode, "_result", stopping)
     set_clock(monkeypatch, 2026)
     assert (office.run(source, "-q", "accrual", today=None).exit_code, Path("out.xlsx").exists()) == (
         9,
@@ -219,7 +220,8 @@ def test_a_journal_of_format_1_carries_on(office, monkeypatch):
     stored = Path(__file__).parent.parent / "stored/sheet"
     for each in stored.iterdir():
         Path(each.name.replace("journal.v1", ".out.xlsx.onlyif")).write_bytes(each.read_bytes())
-    monkeypatch.setattr(by_code.ByCode, "_evaluated", None)
+    monkeypatch.setattr(by_code.Likeness, "route", lambda self, facts: None)
+    monkeypatch.setattr(by_code.ByCode, "_result", None)
     assert office.decide("in.csv", "accrual", today=None) == [4, "it depends"]
 
 

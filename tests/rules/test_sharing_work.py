@@ -102,3 +102,25 @@ def test_with_limits_ranges_verdicts_and_assumptions():
 def test_people_who_differ_only_in_their_figures_share_one_result():
     people = [{"service": 30 + n, "start": "2010-01-01", "pay": 100 * n, "extra": 1} for n in range(20)]
     assert check(TIERS, people) == 1
+
+
+def test_so_do_those_who_lack_the_same_fact():
+    people = [{"start": "2010-01-01", "pay": 100 * n, "extra": 1} for n in range(1, 20)]
+    assert check(TIERS, people) == 1
+
+
+def test_a_figure_that_an_open_test_rests_on_keeps_people_apart():
+    book = TIERS.replace("served or excused", "(excused and pay > 150) == (service > pay)")
+    people = [{"start": "2010-01-01", "pay": pay, "extra": 1, "excused": True} for pay in (100, 200, 300)]
+    assert check(book, people) == 3
+
+
+def test_where_most_differ_the_route_comes_first(monkeypatch):
+    monkeypatch.setattr("onlyif.batch.by_code.MOST_DIFFER_AT", -1000)
+    random = Random(1)
+    check(TIERS, [{name: random.choice(each) for name, each in TIER_FACTS.items()} for _ in range(100)])
+
+
+def test_a_warning_that_quotes_one_person_is_not_given_to_another():
+    facts = {"start": "2010-01-01", "pay": 1, "served": True}
+    check(TIERS, [facts | {"service": each} for each in ("3 weeks", 2, "4 weeks")])
