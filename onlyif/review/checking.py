@@ -22,7 +22,7 @@ from onlyif.errors import InputError
 from onlyif.review.examples import described, outcome_of
 from onlyif.review.findings import Finding, Remark, entry_and_all_below
 from onlyif.rules.amounts import number_text
-from onlyif.rules.book import Book, BookAnswer, BookCondition, Cited, Line, Where
+from onlyif.rules.book import Book, BookAnswer, BookCondition, Cited, Example, Line, Where
 from onlyif.rules.book_file import Lines
 from onlyif.rules.branches import branches_of
 from onlyif.rules.citing import Sources
@@ -107,18 +107,21 @@ def check_book(
     )
 
 
-def failing_examples(book: Book) -> Iterator[tuple[int, str]]:
-    """Each by its place among the examples, with what went wrong."""
+def outcomes_in(book: Book, examples: Sequence[Example]) -> list[tuple[bool, str]]:
+    """Whether each is as it expects, and what it gets. That is empty where its decision is refused."""
     programs: dict[str, Program] = {}
-    for name in {each.decision for each in book.examples}:
+    for name in {each.decision for each in examples}:
         with suppress(InputError):  # a refused decision is reported as such
             programs[name] = Program(unplaced(book, name))
-    for number, example in enumerate(book.examples):
-        passes, got = (
-            outcome_of(example, programs[example.decision]) if example.decision in programs else (True, "")
-        )
+    return [outcome_of(e, programs[e.decision]) if e.decision in programs else (True, "") for e in examples]
+
+
+def failing_examples(book: Book) -> Iterator[tuple[int, str]]:
+    """Each by its place among the examples, with what went wrong."""
+    for number, (passes, got) in enumerate(outcomes_in(book, book.examples)):
         if passes:
             continue
+        example = book.examples[number]
         where = f"the example at line {example.line}" if example.line else "an example"
         verdict = f"a second reader disagrees in {where}" if example.disputed else f"{where} fails"
         about = f" ({example.about})" if example.about else ""

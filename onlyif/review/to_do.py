@@ -1,7 +1,7 @@
 """A report as the owner's list of things to do, each tied to where it is dealt with."""
 
-from onlyif.review.checking import Report
-from onlyif.rules.book import Book, Where
+from onlyif.review.checking import Report, outcomes_in
+from onlyif.rules.book import Book, Example, Where
 from onlyif.rules.places import entries_of
 from onlyif.views.book_page import Group, Task
 
@@ -12,20 +12,27 @@ def tasks_of(book: Book, report: Report) -> list[Task]:
     def nearest(where: Where) -> Where:
         return where if where in entries or not where else nearest(where[:-1])
 
+    def task(group: Group, words: str, where: Where, finding: str = "") -> Task:
+        if isinstance(example := entries.get(where), Example):
+            reader = "A second reader" if example.disputed else "The example"
+            got = outcomes_in(book, [example])[0][1]
+            return Task(
+                "examples", f"{reader} expects {example.expect}, and the book gives {got}.", where, finding
+            )
+        return Task(group, words, nearest(where), finding)
+
     tasks = []
     for change in report.changes:
-        tasks.append(
-            Task("changed", change.words, refused=[book.decisions[e].question for e in change.decisions])
-        )
+        refused = [book.decisions[name].question for name in change.decisions]
+        tasks.append(Task("changed", change.words, refused=refused))
     # A line that several decisions rest on is mended once.
-    faults = {each.where: each for each in report.faults}.values()
-    for remark in (*faults, *{each.where: each for each in report.refusals}.values()):
-        tasks.append(Task("examples" if remark.where[0] == "examples" else "mistakes", *remark))
-    tasks += (
-        Task("rulings", getattr(entries[each.where], "ruling", ""), each.where) for each in report.drafts
-    )
+    for remarks in (report.faults, report.refusals):
+        tasks += (task("mistakes", *each) for each in {each.where: each for each in remarks}.values())
+    for draft in report.drafts:
+        tasks.append(Task("rulings", getattr(entries[draft.where], "ruling", ""), draft.where))
     for finding in report.findings:
-        groups: dict[str, Group] = {"disputed": "examples", "unused": "unused"}
-        group = groups.get(finding.kind, "findings")
-        tasks.append(Task(group, finding.message, nearest(finding.where), finding.id, finding.passage))
+        if finding.passage:
+            tasks.append(Task("unused", finding.message, (), finding.id, finding.passage))
+        else:
+            tasks.append(task("findings", finding.message, finding.where, finding.id))
     return tasks

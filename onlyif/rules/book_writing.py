@@ -90,14 +90,15 @@ def _with_comments_in_place(before: str, after: str) -> str:
     """A comment on a line of its own is about what follows it, but the writer ties it to what precedes it."""
     old, new = before.split("\n"), after.split("\n")
     lines: list[str] = []
-    kept = set(new)
+    kept = {line for line in new if line.strip()}
     for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         comments = _closing_comments(lines if tag == "insert" else old[start:end])
         if tag == "insert":
             del lines[len(lines) - len(comments) :]
-        elif tag == "equal" or all(each in kept for each in comments):
-            comments = []
-        lines += new[new_start:new_end] + comments
+        lines += new[new_start:new_end]
+        is_lost = tag != "equal" and kept.isdisjoint(comments) and not _closing_comments(lines)
+        if tag == "insert" or is_lost:
+            lines += comments
     return "\n".join(lines)
 
 

@@ -22,6 +22,7 @@ from onlyif.views.templating import templates
 
 Group = Literal["changed", "mistakes", "examples", "rulings", "findings", "unused"]
 _PAGES_OWN = ("main", "source")
+_TRUTHS = {"true": "yes", "yes": "yes", "false": "no", "no": "no"}
 _BANDS = {"<=": "at most", ">=": "at least", "<": "under", ">": "over", "==": "exactly", "!=": "not"}
 
 
@@ -48,7 +49,6 @@ class Task(NamedTuple):
 class BookView:
     parse, spaced, day_in_words = staticmethod(parse), staticmethod(spaced), staticmethod(day_in_words)
     label, address, place = staticmethod(place_in_words), staticmethod(as_address), staticmethod(place)
-    as_words = staticmethod(as_words)
 
     def __init__(self, book: Book, units: Sequence[Unit], tasks: Sequence[Task] = (), page: str = "") -> None:
         """`page` is the address of the whole book, where links must lead to another page than this."""
@@ -113,6 +113,12 @@ class BookView:
             yield year, ", ".join(f"{day.day} {day:%B}" for day in days)
 
     @staticmethod
+    def given(value: object) -> str:
+        """A fact as a book or a proof has it."""
+        words = "unknown" if value is None else "none" if value == [] else as_words(value)
+        return _TRUTHS.get(words.lower(), spaced(words))
+
+    @staticmethod
     def facts(facts: Mapping[str, object]) -> list[str]:
         """A line for each, and for each item of a list."""
         return [_fact(*each) for each in _by_item(facts)]
@@ -134,4 +140,4 @@ def _by_item(facts: Mapping[str, object]) -> Iterator[tuple[str, object]]:
 def _fact(key: str, value: object) -> str:
     if isinstance(value, dict):
         return f"{path_in_words(key)} ({'; '.join(_fact(*each) for each in _by_item(value))})"
-    return f"{path_in_words(key)}: {'unknown' if value is None else as_words(value)}"
+    return f"{path_in_words(key)}: {BookView.given(value)}"

@@ -67,6 +67,19 @@ class Wording:
         return self._within(_CHOICE, expression, frozenset(local))
 
     def test(self, rule: Expression, local: Sequence[str] = ()) -> Test:
+        """Its words follow "if"."""
+        own = self._listed_test(rule, local)
+        is_a_sentence = rule in self._book.conditions and rule not in local
+        return Test(Markup("this holds:"), [own]) if is_a_sentence else own
+
+    @staticmethod
+    def is_a_test(expression: Expression) -> bool:
+        match expression:
+            case Node("and" | "or" | "not" | "compare") | Node("call", _, "any" | "all" | "at_least"):
+                return True
+        return False
+
+    def _listed_test(self, rule: Expression, local: Sequence[str]) -> Test:
         match rule:
             case Node("and" | "or" as joint, parts):
                 opening = "all of these hold:" if joint == "and" else "at least one of these holds:"
@@ -75,12 +88,12 @@ class Wording:
             case Node("not", (Node("and" | "or" as joint, parts),)):
                 opening = "not all of these hold:" if joint == "and" else "none of these holds:"
             case Node("not", (str(name),)) if name in self._book.conditions and name not in local:
-                return Test(Markup("this is <b>not</b> so: {}").format(self.test(name).words))
+                return Test(Markup("this is <b>not</b> so: {}").format(self._listed_test(name, local).words))
             case str(name) if name in self._book.conditions and name not in local:
                 return Test(self._term("conditions", name, self._book.conditions[name].text))
             case _:
                 return Test(self._as_test(_CHOICE, rule, frozenset(local)))
-        return Test(Markup(opening), [self.test(each, local) for each in parts])
+        return Test(Markup(opening), [self._listed_test(each, local) for each in parts])
 
     def _within(self, tightness: int, part: Expression, local: frozenset[str]) -> Markup:
         if not isinstance(part, Node):

@@ -53,6 +53,7 @@ def test_an_edit_does_not_spread_through_an_alias():
         ("a:\n  x:\n    ruling: R\n{}\n# About b.\nb: 1\n", "    approved: true\n"),
         ("a:\n  x:\n    ruling: R\n{}    unit: days\n", "    approved: true\n"),
         ("a:\n- p: 1\n{}\n# About b.\nb: 1\n", "- p: 2\n"),
+        ("a:\n  x: 1\n{}\nb: 1\n", "  z: 2\n"),
         ("a:\n- p: 1\n{}# About 3.\n- p: 3\n", "- p: 2\n"),
     ],
 )

@@ -106,7 +106,7 @@ def test_whose_outcome_changes_is_shown_before_the_save(owner):
     owner.open(CHARGE).press("Save", {"new.formula": "min(days_late * 2.00, 25)"})
     assert read("book.yaml") == before
     assert "Some people get another answer" in owner.text
-    assert "£30 £25Should be 30" in owner.text
+    assert "£30 before, £25 after. The example expects 30." in owner.text
     assert ("A2 gains: £30 before, £25 now." in owner.text, "A1" in owner.text) == (True, False)
     # What is typed after the preview gets a preview of its own.
     owner.press("Save this change", {"new.formula": "min(days_late * 2.00, 20)"})
@@ -253,3 +253,14 @@ def test_an_older_book_is_edited_too(owner):
     name, count = next(iter(book().decisions)), len(book().examples)
     owner.open(f"/review/line/decisions.{name}").press("Save", {"new.note": "Ask first."})
     assert (book().decisions[name].note, len(book().examples)) == ("Ask first.", count)
+
+
+def test_no_page_shows_a_sheets_unquoted_rows(owner):
+    write("staff.csv", "Name,Allowance\nBen Marsh,£420\nCy Lund must repay £90 if he leaves.,£510\n")
+    answer = "{text: yes, quote: Ben Marsh}"
+    write("book.yaml", f"format: 3\ndecisions:\n  paid: {{question: Am I paid, answers: [{answer}]}}\n")
+    owner = Owner.of(["staff.csv"])
+    assert "a row of a sheet" in owner.text
+    addresses = ("", "book", "line/decisions.paid", "line/decisions.paid.answers.0", "try/paid")
+    pages = [owner.open(f"/review/{each}").text for each in addresses] + [owner.press("See their").text]
+    assert ("£420" in pages[1], [each for each in pages if "Lund" in each]) == (True, [])

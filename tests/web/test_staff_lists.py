@@ -110,3 +110,13 @@ def test_a_match_that_cannot_be_used_keeps_the_form():
 )
 def test_a_file_that_is_no_list_is_refused_by_its_own_name(people, words):
     assert words in owner_of(*HOME).press("Upload", {"people": people}).text
+
+
+def test_a_list_outlasts_a_fact_that_the_book_loses():
+    owner = owner_of(*CLAIMS).press(
+        "Upload", {"people": file("claims.csv"), "items.trips": file("claims-trips.csv")}
+    )
+    edit("book.yaml", " + trip.tolls", "")
+    edit("book.yaml", "      tolls: {", "      # tolls: {")
+    edit("book.yaml", " tolls: 5,", "")
+    assert "3 answered and 0 failed" in owner.press("Make a CSV").text

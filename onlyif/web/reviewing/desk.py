@@ -119,7 +119,7 @@ class Desk:
         job = self._proofs_of(opened.book)
         is_proved = job.is_done()
         rule, flaws = opened.rule, job.future.result() if is_proved else []
-        key = opened.version, is_proved, date.today()
+        key = opened.version, job, is_proved
         report = self._reports.get(key, lambda: check_book(rule.book, opened.policy.units, rule.lines, flaws))
         return report, is_proved
 

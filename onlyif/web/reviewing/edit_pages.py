@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from onlyif.drafting.finishing import read_back
 from onlyif.drafting.updating import data_of
 from onlyif.errors import InputError
+from onlyif.review.checking import outcomes_in
 from onlyif.rules.book import Example, Where
 from onlyif.rules.book_writing import rewritten
 from onlyif.rules.places import entries_of, from_address, place_in_words
@@ -21,7 +22,7 @@ from onlyif.web.memory import Memory
 from onlyif.web.problems import in_words
 from onlyif.web.reviewing.desk import BrokenBook, NoBook, Opened, desk
 from onlyif.web.reviewing.edits import ADDING, WHOLE, Edit
-from onlyif.web.reviewing.effects import differences, effects_of, outcomes_in
+from onlyif.web.reviewing.effects import differences, effects_of
 from onlyif.web.reviewing.fields import Field, fields_of, with_fields
 from onlyif.web.reviewing.moving import back_to, lines_about, typed_in, waiting_for
 from onlyif.web.reviewing.staff_pages import Uploads

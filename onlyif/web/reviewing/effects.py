@@ -1,18 +1,14 @@
 """Whose outcome a new version of the book would change."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from difflib import unified_diff
 from typing import NamedTuple
 
 from onlyif.documents.units import Unit
-from onlyif.engines.adoption import unplaced
 from onlyif.errors import InputError
-from onlyif.review.checking import check_book
+from onlyif.review.checking import check_book, outcomes_in
 from onlyif.review.comparing import Change, changes
-from onlyif.review.examples import outcome_of
 from onlyif.rules.book import Book, Example
-from onlyif.rules.evaluator import Program
 from onlyif.web.jobs import Say
 from onlyif.web.reviewing.staff import Upload
 
@@ -50,18 +46,6 @@ def effects_of(old: Book, new: Book, units: Sequence[Unit], staff: Upload | None
         except InputError as error:
             problems.append(f"Your staff list could not be tried. {error}")
     return Effects(touched, list(_moved(old, new)), tallies, problems)
-
-
-def outcomes_in(book: Book, examples: Sequence[Example]) -> list[tuple[bool, str]]:
-    """Whether each is as it expects, and what it gets."""
-    programs = {}
-    for name in {each.decision for each in examples} & book.decisions.keys():
-        with suppress(InputError):  # a refused decision is on the list of things to do
-            programs[name] = Program(unplaced(book, name))
-    return [
-        outcome_of(each, programs[each.decision]) if each.decision in programs else (False, "no answer")
-        for each in examples
-    ]
 
 
 def _moved(old: Book, new: Book) -> Iterator[Moved]:

@@ -38,7 +38,7 @@ _FIELDS = {
     "until": Field("The last day on which it applies", "Such as 2024-03-31. You can leave this empty."),
     "unit": Field("Its unit", "Such as £ or days."),
     "hedge": Field("The policy's word, if it does not promise this", "Such as “usually”."),
-    "options": Field("The options", _SEVERAL, "words"),
+    "options": Field("The options, or the name of a shared list", _SEVERAL, "words"),
     "assume": Field("What to take it as if nothing is said", "If this is empty, the person is asked."),
     "quote": Field("The policy's own words", "Copy them exactly.", "words"),
     "ruling": Field(

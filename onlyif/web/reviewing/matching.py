@@ -1,12 +1,13 @@
 """The form that says which of a staff list's columns holds which fact, and the column map that it makes."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from onlyif.batch.column_map import ColumnEntry, ListEntry, TableEntry
 from onlyif.batch.columns import Column
 from onlyif.batch.staff_list import StaffList
+from onlyif.engines.adoption import fact_names
 from onlyif.rules.book import Book, BookVariable
 from onlyif.web.asking.controls import variable_for
 
@@ -51,9 +52,15 @@ class Layout(NamedTuple):
     def queries(self) -> list[str]:
         return [text for part in self.parts for fact in part.facts for text in fact.queries.values()]
 
-    def column_map(self, sent: Mapping[str, str]) -> dict[str, Any]:
-        people, *lists = (_entry_of(part, sent) for part in self.parts)
-        return people | {"lists": {part.name: each for part, each in zip(self.parts[1:], lists, strict=True)}}
+    def column_map(self, sent: Mapping[str, str], book: Book) -> dict[str, Any]:
+        """Without the facts that the book has lost since the form was drawn."""
+        people, *others = self.parts
+        lists = {
+            part.name: _entry_of(part, sent, book.variables[part.name].fields)
+            for part in others
+            if part.name in book.variables
+        }
+        return _entry_of(people, sent, fact_names(book)) | {"lists": lists}
 
 
 def layout_of(
@@ -93,7 +100,7 @@ def _facts(variables: Mapping[str, BookVariable], columns: Sequence[Column], tab
     return facts
 
 
-def _entry_of(part: Part, sent: Mapping[str, str]) -> dict[str, Any]:
+def _entry_of(part: Part, sent: Mapping[str, str], known: Container[str]) -> dict[str, Any]:
     def said(*keys: str | int) -> str | None:
         return sent.get(".".join(map(str, (part.name, *keys))), "").strip() or None
 
@@ -103,7 +110,7 @@ def _entry_of(part: Part, sent: Mapping[str, str]) -> dict[str, Any]:
     if (entry["sheet"] or part.sheet) != part.sheet:  # the columns that were offered are another sheet's
         return entry
     columns: dict[str, dict[str, Any]] = {}
-    for fact in part.facts:
+    for fact in (each for each in part.facts if each.name in known):
         own = columns[fact.name] = {"column": said("columns", fact.name, "column")}
         if own["column"] == fact.heading:
             own |= {key: said("columns", fact.name, key) for key in ("unit", "dates", "blank")}

@@ -4,6 +4,7 @@ import re
 
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import Gone
 
 from onlyif.drafting.updating import data_of
 from onlyif.review.accepting import accepted
@@ -38,6 +39,7 @@ def review_pages(site: Site, secret: str) -> Blueprint:
     pages.register_error_handler(NoBook, lambda _: redirect(url_for("review.making.choose"), 303))
     pages.register_error_handler(BrokenBook, _broken)
     pages.register_error_handler(ChangedElsewhere, lambda _: back_to(done="refused"))
+    pages.register_error_handler(Gone, lambda _: back_to(done="expired"))
     return pages
 
 

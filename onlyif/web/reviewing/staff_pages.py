@@ -113,7 +113,7 @@ def staff_pages(uploads: Uploads) -> Blueprint:
                 replace(held, problem="The list was changed in another tab. Check its columns again.")
             )
         suffix = {"xlsx": ".xlsx", "csv": ".csv"}.get(sent.get("action", ""))
-        upload = replace(held.upload, column_map=held.layout.column_map(sent))
+        upload = replace(held.upload, column_map=held.layout.column_map(sent, desk().opened().book))
         return start(Held(held.upload, held.layout, sent=sent), upload, suffix)
 
     @pages.get("/sheet")

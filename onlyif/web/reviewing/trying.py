@@ -39,7 +39,8 @@ def working_for(opened: Opened, decision: str, facts: Mapping[str, Any], today: 
         result = Edition(opened.book, opened.policy.loaded).decide(decision, facts, today)
     except InputError as error:
         return Working(None, str(error))
-    return Working(answer_view(result, opened.policy.units))
+    result = result.model_copy(update={"understood_as": None})  # it was chosen, not typed
+    return Working(answer_view(result, opened.policy.units, said=""))
 
 
 class Person:
