@@ -38,6 +38,7 @@ def test_a_pasted_book_is_a_draft_until_its_owner_says_so():
     assert load_rule("book.yaml").book.values["late_charge"].approved
 
 
+@pytest.mark.slow
 def test_a_draft_with_a_failing_example_cannot_be_put_to_use():
     owner = Owner.of().press("Use this reply", {"reply": BOOK})
     edit("book.draft.yaml", "expect: 30", "expect: 31")
@@ -46,17 +47,20 @@ def test_a_draft_with_a_failing_example_cannot_be_put_to_use():
     assert not is_in_use(owner)
 
 
+@pytest.mark.slow
 def test_the_servers_model_makes_a_book():
     owner = Owner.of(model=Scripted(replies={"write_book": BOOK, "make_people": PEOPLE}))
     assert "no usable example for borrow, locker" in owner.press("Use the server's model").text
     assert "Examples that disagree: 1" in owner.follow("See what is left").text
 
 
+@pytest.mark.slow
 def test_a_model_that_fails_saves_nothing():
     owner = Owner.of(model=Scripted(replies={"write_book": "I cannot."})).press("Use the server's model")
     assert (owner.tree.findtext(".//title"), list(Path().glob("*.yaml"))) == ("Error: Make a rulebook", [])
 
 
+@pytest.mark.slow
 def test_a_book_that_appears_meanwhile_is_not_replaced():
     owner = Owner.of()
     write("book.yaml", BOOK)
@@ -75,6 +79,7 @@ def test_an_update_is_previewed_and_keeps_the_owners_comments(cli):
     assert all(each in read("book.yaml") for each in ("# The insurer insists", "days_late * 2, 20"))
 
 
+@pytest.mark.slow
 def test_a_second_readers_examples_are_added(cli):
     reviewed(cli)
     owner = Owner.of().follow("get examples")

@@ -67,6 +67,7 @@ def test_a_form_from_another_site_is_refused_even_with_its_token(owner):
     assert (reply.status_code, book().values["late_charge"].approved) == (403, False)
 
 
+@pytest.mark.slow
 def test_only_an_owner_may_send_a_large_form(owner):
     large = "x" * (limits.FORM_BYTES + 1)
     assert Visitor(owner.app).send("/review/sign-in", key=large).page.status_code == 413
@@ -81,6 +82,7 @@ def test_approving_adds_one_line_and_changes_nothing_else(owner):
     assert read("book.yaml") == before.replace("as days.\n", "as days.\n    approved: true\n")
 
 
+@pytest.mark.slow
 def test_a_reworded_ruling_is_saved_at_once(owner):
     owner.follow("Reword it").press(
         "Save", {"new.ruling": "Sundays: <b>yes</b> # all", "new.approved": "true"}
@@ -116,6 +118,7 @@ def test_whose_outcome_changes_is_shown_before_the_save(owner):
     assert "Examples that disagree: 1" in owner.text
 
 
+@pytest.mark.slow
 def test_an_edit_that_changes_no_outcome_is_proved_so(owner):
     owner.open(CHARGE).press("Save", {"new.formula": "min(30, 2 * days_late)"})
     assert "Nobody's outcome changes. That is proved." in owner.text
@@ -144,6 +147,7 @@ def test_a_ruling_that_changed_since_it_was_read_is_not_approved(owner):
 
 
 @pytest.mark.parametrize("theirs", ["format: [", BOOK.replace("late_charge", "fine"), None])
+@pytest.mark.slow
 def test_what_was_typed_outlasts_its_line(owner, theirs):
     owner.open(CHARGE)
     write("book.yaml", theirs) if theirs else Path("book.yaml").unlink()
@@ -168,6 +172,7 @@ def test_a_broken_book_gets_a_page_that_says_where_and_can_be_mended(owner):
     assert (read("book.yaml"), owner.heading) == (good, "What is left to do")
 
 
+@pytest.mark.slow
 def test_a_finding_is_accepted_and_put_back(owner, cli):
     reviewed(cli, f"{POLICY}\nYou must wear goggles.\n")
     assert "Sentences that no decision covers: 1" in owner.proved().text
@@ -178,6 +183,7 @@ def test_a_finding_is_accepted_and_put_back(owner, cli):
     assert "Sentences that no decision covers: 1" in owner.press("Put it back").text
 
 
+@pytest.mark.slow
 def test_a_gap_is_found_and_closed_by_a_new_case(owner, cli):
     cases = "cases:\n    - {when: days_late < 15, then: days_late * 2}  # the usual"
     reviewed(cli, book=BOOK.replace("formula: min(days_late * 2.00, 30)", cases).partition("examples:")[0])
@@ -188,6 +194,7 @@ def test_a_gap_is_found_and_closed_by_a_new_case(owner, cli):
     assert ("Nothing is left" in owner.proved().text, "# the usual" in read("book.yaml")) == (True, True)
 
 
+@pytest.mark.slow
 def test_a_row_of_a_table_is_edited_by_its_cells(owner, cli):
     table = "table:\n      by: days_late\n      rows:\n      - [[0, 1], 0]\n      - [any, 30]"
     reviewed(cli, book=BOOK.replace("formula: min(days_late * 2.00, 30)", table))
@@ -197,6 +204,7 @@ def test_a_row_of_a_table_is_edited_by_its_cells(owner, cli):
     assert "- [[0, 1, 2], 2]" in read("book.yaml")
 
 
+@pytest.mark.slow
 def test_a_line_in_use_cannot_be_deleted(owner):
     before = read("book.yaml")
     assert "In borrow: " in owner.open("/review/line/conditions.adult").press("Delete this line").text
@@ -211,6 +219,7 @@ def test_a_line_in_use_cannot_be_deleted(owner):
         (["Delete"] * 2, []),
     ],
 )
+@pytest.mark.slow
 def test_an_example_is_settled(owner, presses, left):
     edit("book.yaml", "expect: 30}", "expect: 80, disputed: true}")
     assert "expects 80, and the book gives £30" in owner.open("/review/").follow("Settle").text
@@ -239,6 +248,7 @@ def test_a_change_of_policy_is_accepted_only_as_it_was_shown(owner):
     assert "Children cannot." in read("book.yaml")
 
 
+@pytest.mark.slow
 def test_a_change_is_not_accepted_while_a_quote_is_gone(owner):
     edit("policy.md", "if you volunteer", "if you pay")
     assert "First mend" in owner.open("/review/").press("Accept the changes").text
@@ -246,6 +256,7 @@ def test_a_change_is_not_accepted_while_a_quote_is_gone(owner):
     assert "recorded as reviewed" in owner.press("Accept the changes").text
 
 
+@pytest.mark.slow
 def test_an_older_book_is_edited_too(owner):
     stored = Path(__file__).parent.parent / "stored"
     write("book.yaml", read(stored / "book.v2.yaml").replace("\n", "\r\n"))

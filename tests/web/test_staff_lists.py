@@ -74,6 +74,7 @@ def test_columns_are_matched_and_the_sheet_is_that_of_batch(cli):
     assert "Match the columns" not in owner.press("Forget this list").text
 
 
+@pytest.mark.slow
 def test_a_lists_items_come_from_a_second_file(cli):
     owner = owner_of(*CLAIMS).press(
         "Upload", {"people": file("claims.csv"), "items.trips": file("claims-trips.csv")}
@@ -88,6 +89,7 @@ def test_a_lists_items_come_from_a_second_file(cli):
     assert cells(made)[0] == cells(expected)[0]
 
 
+@pytest.mark.slow
 def test_a_match_that_cannot_be_used_keeps_the_form():
     rows = [["id", "Days at home", "<i>Months"], ["A1", 3, 7]]
     owner = owner_of(*HOME).press("Upload", {"people": ("../Сотрудники.XLSX", workbook(rows))})
@@ -99,6 +101,12 @@ def test_a_match_that_cannot_be_used_keeps_the_form():
     assert "1 answered and 0 failed" in owner.press("Make a CSV", {".columns.days_at_home.blank": ""}).text
 
 
+@pytest.mark.slow
+def test_a_list_with_no_matched_column_makes_no_sheet():
+    owner = owner_of(*HOME).press("Upload", {"people": ("staff.csv", b"id,Shoe size\nA1,9\n")})
+    assert "No column is matched" in owner.press("Make a CSV").text
+
+
 @pytest.mark.parametrize(
     ("people", "words"),
     [
@@ -108,10 +116,12 @@ def test_a_match_that_cannot_be_used_keeps_the_form():
         (("staff.xlsx", b"PK\x03\x04 cut short"), " staff.xlsx "),
     ],
 )
+@pytest.mark.slow
 def test_a_file_that_is_no_list_is_refused_by_its_own_name(people, words):
     assert words in owner_of(*HOME).press("Upload", {"people": people}).text
 
 
+@pytest.mark.slow
 def test_a_list_outlasts_a_fact_that_the_book_loses():
     owner = owner_of(*CLAIMS).press(
         "Upload", {"people": file("claims.csv"), "items.trips": file("claims-trips.csv")}

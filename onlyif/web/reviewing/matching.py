@@ -37,6 +37,7 @@ class Part(NamedTuple):
 
 class Layout(NamedTuple):
     people: int
+    has_facts: bool
     sheets: list[str]
     parts: list[Part]
     warnings: list[str]
@@ -81,7 +82,8 @@ def layout_of(
             parts.append(Part(name, found.table.name, _named(found.headings), sheet.id_heading, facts, entry))
         else:
             parts.append(Part(name, entry.sheet or "", [], "", [], entry))
-    return Layout(staff.count, staff.sheet_names, parts, warnings, as_a_file)
+    has_facts = bool(staff.columns or staff.lists or staff.worded)
+    return Layout(staff.count, has_facts, staff.sheet_names, parts, warnings, as_a_file)
 
 
 def _named(headings: Iterable[str]) -> list[str]:

@@ -42,6 +42,10 @@ class Held:
         say("Reading the list")
         self.layout = upload.layout(opened.book)
         self.upload, self.sent = upload, None
+        if suffix and not self.layout.has_facts:
+            raise InputError(
+                "No column is matched to a fact yet. Choose one for each fact that the list has."
+            )
         if suffix:
             say(f"Deciding for {self.layout.people:,} people")
             self.sheet = upload.sheet(opened, model, suffix)
