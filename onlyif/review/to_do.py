@@ -1,6 +1,7 @@
 """A report as the owner's list of things to do, each tied to where it is dealt with."""
 
 from onlyif.review.checking import Report, outcomes_in
+from onlyif.review.findings import Finding
 from onlyif.rules.book import Book, Example, Where
 from onlyif.rules.places import entries_of
 from onlyif.views.book_page import Group, Task
@@ -30,9 +31,13 @@ def tasks_of(book: Book, report: Report) -> list[Task]:
         tasks += (task("mistakes", *each) for each in {each.where: each for each in remarks}.values())
     for draft in report.drafts:
         tasks.append(Task("rulings", getattr(entries[draft.where], "ruling", ""), draft.where))
+    alike: dict[str, list[Finding]] = {}
     for finding in report.findings:
         if finding.passage:
             tasks.append(Task("unused", finding.message, (), finding.id, finding.passage))
         else:
-            tasks.append(task("findings", finding.message, finding.where, finding.id))
+            alike.setdefault(finding.id, []).append(finding)
+    # Those with one id are accepted together, and so are read together.
+    for name, findings in alike.items():
+        tasks.append(task("findings", " ".join(each.message for each in findings), findings[0].where, name))
     return tasks

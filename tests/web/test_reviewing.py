@@ -205,6 +205,19 @@ def test_a_row_of_a_table_is_edited_by_its_cells(owner, cli):
 
 
 @pytest.mark.slow
+def test_the_preview_tells_of_a_limit_that_its_words_do_not_give(owner):
+    owner.open("/review/line/conditions.adult").press("Save", {"new.when": "age >= 16"})
+    assert "adult: its `text` gives another limit" in owner.text
+
+
+@pytest.mark.slow
+def test_findings_that_are_accepted_together_are_shown_together():
+    examples = Path(__file__).parents[2] / "examples"
+    owner = Owner.of([examples / "home-office-policy.md"], examples / "home-office-book.yaml").proved()
+    assert owner.tree.get_element_by_id("to-do-findings-1").find("p[2]").text.count("leave a gap") == 2
+
+
+@pytest.mark.slow
 def test_a_line_in_use_cannot_be_deleted(owner):
     before = read("book.yaml")
     assert "In borrow: " in owner.open("/review/line/conditions.adult").press("Delete this line").text

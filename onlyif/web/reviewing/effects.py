@@ -13,6 +13,10 @@ from onlyif.web.jobs import Say
 from onlyif.web.reviewing.staff import Upload
 
 
+_SLIPS = ("figure", "limit", "units")
+"""The kinds of finding that a slip in one line brings in."""
+
+
 class Moved(NamedTuple):
     example: Example
     before: str
@@ -36,8 +40,10 @@ def effects_of(old: Book, new: Book, units: Sequence[Unit], staff: Upload | None
         say(f"Looking for someone whose outcome would change. Decisions compared: {number}")
         if not change.is_untouched:
             touched.append(change)
-    faults = check_book(new, units, flaws=()).faults
-    problems = [each.message for each in faults if each.where[0] != "examples"]
+    before, after = (check_book(each, units, flaws=()) for each in (old, new))
+    problems = [each.message for each in after.faults if each.where[0] != "examples"]
+    known = {each.id for each in before.findings}
+    problems += (each.message for each in after.findings if each.kind in _SLIPS and each.id not in known)
     tallies = None
     if staff and touched:
         say("Trying both versions on your staff list")
