@@ -12,7 +12,6 @@ from onlyif.rules.book import Book, Example
 from onlyif.web.jobs import Say
 from onlyif.web.reviewing.staff import Upload
 
-
 _SLIPS = ("figure", "limit", "units")
 """The kinds of finding that a slip in one line brings in."""
 
