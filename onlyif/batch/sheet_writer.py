@@ -20,8 +20,10 @@ WIDTHS = range(12, 61)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 # A spreadsheet that splits on ";" or a tab would find a formula in mid-cell.
-_FORMULA = re.compile(r"([;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+_OPENS_ONE = r"(?=[\s\"]*[=+\-@＝＋－＠])"
+_FORMULA, _FORMULA_AFTER_SEMICOLON = re.compile(rf"([;\t\r\n]){_OPENS_ONE}"), re.compile(f";{_OPENS_ONE}")
 _HARMLESS = re.compile(r" *(?:-*|[-+]?[£$€]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?) *")
+_BARE = re.compile(r"\w[\w.-]*")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^ ')
 
 Value = Cell | int | Decimal | date | None
@@ -55,7 +57,7 @@ def fill(draft: Path, suffix: str, header: Sequence[Value], rows: Rows, notes: I
             cells = []
             for cell in row:
                 text = cell if type(cell) is str else "" if cell is None else str(cell)
-                cells.append(text if not text or text.isalnum() else _csv_cell(text))
+                cells.append(text if not text or _BARE.fullmatch(text) else _csv_cell(text))
             file.write(f"{delimiter.join(cells)}\r\n".encode())
 
 
@@ -64,11 +66,8 @@ def _csv_cell(text: str) -> str:
     """Most rows share their long reasons, which `csv.writer` would go through letter by letter each time."""
     if _HARMLESS.fullmatch(text):
         return f'"{text}"' if "," in text else text
-    is_printable = text.isprintable()
-    if not is_printable:
-        text = _CONTROL.sub("\ufffd", text)
-    if ";" in text or not (is_printable and text[0].isalnum()):
-        text = _FORMULA.sub(r"\1'", f";{text}")[1:]
+    if not text.isprintable() or _FORMULA_AFTER_SEMICOLON.search(f";{text}"):  # most need only this check
+        text = _FORMULA.sub(r"\1'", ";" + _CONTROL.sub("\ufffd", text))[1:]
     return '"' + text.replace('"', '""') + '"' if '"' in text or _NEEDS_QUOTES.search(text) else text
 
 

@@ -17,6 +17,8 @@ def is_code(text: str) -> bool:
 def working_in_words(working: str) -> str:
     """Without a formula that runs over a list. Empty where the rest would only repeat the amount."""
     *stages, amount = working.split(" = ")
+    if not (is_code(working) or _CALL_OR_TEST.search(" ".join(stages))):  # as for each row of a long list
+        return working.removesuffix(amount).replace("_", " ") + amount
     plain = [each for each in stages if not is_code(each)]
     if plain != stages and not any(" " in each for each in plain):
         return ""
