@@ -55,7 +55,11 @@ class ByCode(Generic[T]):
         """By how many the people who were the first of their kind outnumber the others."""
 
     def answer(self, facts: Mapping[str, Fact], kept: Keep[T] | None = None) -> T | None:
-        """None where a model has to read some of the facts. The slow way goes through `kept`."""
+        """None where a model has to read some of the facts.
+
+        The quickest way is to find someone of the same kind, and the next to follow a known route. Only the
+        slowest, a whole result, is worth passing to `kept`.
+        """
         if self._layout.is_whole:
             return self._in_full(facts, kept)
         # Where nearly all differ, as by their salaries, telling a person's kind costs more than it saves.

@@ -1,4 +1,4 @@
-"""The hidden file beside a sheet: the date taken for today, the answers so far, and the sheet's hash.
+"""The hidden file beside a sheet: the date taken for today, the slow answers so far, and the sheet's hash.
 
 A workbook can only be written whole, so this is what lets a stopped run carry on. It also tells a sheet that
 a batch wrote, which may be replaced, from one that somebody has edited, which may not.

@@ -43,7 +43,7 @@ class Likeness:
         return None if None in kinds else kinds
 
     def route(self, facts: Mapping[str, Fact]) -> tuple[object, Figures | None] | None:
-        """A key that is equal for two people whose results differ in that, and in these figures."""
+        """A key, equal for two people whose results differ only in what they echo and in these figures."""
         book, typed = self._program.book, Facts(self._today)
         given: list[object] = []
         try:

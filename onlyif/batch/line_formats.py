@@ -139,9 +139,6 @@ class Csv:
         middle = self._middle({"status": "error", "error": cause})
         return self.joined(name, Rendered(middle, '"\r\n', Decided(ERROR)), "")
 
-    def line(self, name: str | int, result: Result) -> bytes:
-        return self.joined(name, self.rendered(result), result.fingerprint or "")
-
     def _middle(self, cells: dict[str, str]) -> str:
         """All are quoted, or a spreadsheet that splits on ";" would find a formula in mid-cell."""
         texts = [_cell(cells.get(column, "")).replace('"', '""') for column in COLUMNS[1:-2]]
@@ -149,13 +146,8 @@ class Csv:
 
     def parse(self, line: bytes) -> Written | None:
         try:
-            row = dict(
-                zip(
-                    COLUMNS,
-                    next(csv.reader([line.decode()], delimiter=self._delimiter, strict=True)),
-                    strict=True,
-                )
-            )
+            cells = next(csv.reader([line.decode()], delimiter=self._delimiter, strict=True))
+            row = dict(zip(COLUMNS, cells, strict=True))
         except (ValueError, csv.Error):
             return None
         if row["format"] != CSV_FORMAT:

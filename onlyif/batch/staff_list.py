@@ -12,8 +12,7 @@ from onlyif.batch.column_map import ColumnMap, ListEntry
 from onlyif.batch.columns import Column
 from onlyif.batch.finding import Found, best_of, header_in
 from onlyif.batch.headers import Names, is_an_id, squashed
-from onlyif.batch.item_columns import items_across
-from onlyif.batch.item_sheets import ItemSheet, item_matcher
+from onlyif.batch.items import ItemSheet, item_matcher, items_across
 from onlyif.batch.matching import Matcher, surveyed
 from onlyif.batch.rows import Row, id_hash, repeated
 from onlyif.batch.tables import Table, tables_in

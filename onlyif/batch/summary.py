@@ -42,10 +42,8 @@ class Tally:
             if decided.text == ERROR:
                 self._first_error = self._first_error or decided.reason
             if decided.warning:
-                self._first_warning, self._warned = (
-                    self._first_warning or decided.warning,
-                    self._warned + count,
-                )
+                self._first_warning = self._first_warning or decided.warning
+                self._warned += count
             if decided.missing:
                 self._count_missing(decided.missing, count)
         self._waiting.clear()

@@ -56,7 +56,7 @@ def batch(
     from onlyif.asking import graph_for
     from onlyif.batch.column_map import load_column_map
     from onlyif.batch.job import Job
-    from onlyif.batch.running import run_batch
+    from onlyif.batch.line_run import run_batch
     from onlyif.batch.sheet_run import run_sheet
     from onlyif.loading import load, load_rule, question_for
     from onlyif.nodes.graph_options import GraphOptions

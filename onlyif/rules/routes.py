@@ -6,7 +6,7 @@ the second needs only the evaluation, which is a small part of the work of `deci
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from onlyif.rules.deciding import leaned_on
 from onlyif.rules.dependencies import reached_from
@@ -16,7 +16,7 @@ from onlyif.rules.logic import counted
 from onlyif.rules.operators import NUMBERS
 from onlyif.rules.premises import consistent
 from onlyif.rules.syntax import Expression, Node, parse
-from onlyif.rules.unknowns import Fault, attempt
+from onlyif.rules.unknowns import Fault, Fork, Term, attempt
 from onlyif.rules.working import Figures, figures_of, unit_of_answer
 
 _FIGURES = NUMBERS | {date}
@@ -61,9 +61,14 @@ class Router:
         key: tuple[object, ...] = (*holds, run.by_today, route_of(run))
         assumed = dict(run.assumed)
         has_figures = len(amounts) == 1 and type(amounts[0][1]) in _FIGURES
-        still_open = [] if has_figures else [parse(formula) for formula, _, _ in amounts]
+        still_open: list[Expression] = []
+        for formula, value, _ in () if has_figures else amounts:
+            if None not in holds and (needs := self._plain_needs(run, value)):
+                key += (needs,)
+            else:
+                still_open.append(parse(formula))
         verdicts = self._verdicts(run, self._leaves)  # a reason names tests that the evaluation did not need
-        if None in verdicts and (still_open or None in holds):
+        if None in verdicts and (None in holds or (amounts and not has_figures)):
             still_open += [test for test, each in zip(self._leaves, verdicts, strict=True) if each is None]
         elif None in verdicts:
             verdicts += self._verdicts(run, self._compounds)
@@ -74,6 +79,11 @@ class Router:
             figures_of(run, *amounts[0]) if has_figures else None,
             [name for each in still_open for name in self._below[each]],
         )
+
+    def _plain_needs(self, run: Evaluation, amount: Any) -> tuple[str, ...]:
+        """All that a result says of an unknown amount. Empty if it would name conditions in their place."""
+        needs = tuple(run.unknowns.needs(amount)) if type(amount) in (Fork, Term) else ()
+        return needs if set(self._program.tested.values()).isdisjoint(needs) else ()
 
     def _verdicts(self, run: Evaluation, tests: Sequence[Expression]) -> list[bool | None]:
         verdicts = []

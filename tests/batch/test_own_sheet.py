@@ -13,7 +13,7 @@ from loopback import completion, failure, normal_reply
 from scripted import PERMIT
 from staff_lists import BOOK, HEADER, POLICY, STAFF, Office, columns_of, table, workbook
 
-from onlyif.batch import by_code, running, sheet_run
+from onlyif.batch import by_code, line_run, sheet_run
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def office(cli, tmp_path, monkeypatch):
 
 def set_clock(monkeypatch, year):
     clock = type("Clock", (), {"today": staticmethod(lambda: date(year, 1, 1))})
-    for module in (running, sheet_run):
+    for module in (line_run, sheet_run):
         monkeypatch.setattr(module, "date", clock)
 
 
@@ -275,11 +275,10 @@ def test_a_kill_leaves_no_broken_workbook(office):
         "-q",
         "forfeited",
     ]
-    journal = Path(".out.xlsx.onlyif")
     with subprocess.Popen(
         [Path(sys.executable).with_name("onlyif"), *command, "--today", "2020-01-01"]
     ) as run:
-        while not journal.exists() or journal.stat().st_size < 50_000:
+        while not list(Path().glob(".out.xlsx.????????.part")):
             assert run.poll() is None
             time.sleep(0.01)
         run.kill()

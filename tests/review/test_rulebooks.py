@@ -186,7 +186,7 @@ def test_only_a_given_date_is_in_a_fingerprint(cli, monkeypatch):
 
     first, given = mark("a.csv"), mark("b.csv", "--today", "2010-01-01")
     later = type("Later", (), {"today": staticmethod(lambda: date(2040, 1, 1))})
-    monkeypatch.setattr("onlyif.batch.running.date", later)
+    monkeypatch.setattr("onlyif.batch.line_run.date", later)
     assert first == mark("c.csv") != given
     assert "2040-01-01" in Path("c.csv").read_text(encoding="utf-8")
 

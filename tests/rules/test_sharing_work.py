@@ -107,6 +107,8 @@ def test_people_who_differ_only_in_their_figures_share_one_result():
 def test_so_do_those_who_lack_the_same_fact():
     people = [{"start": "2010-01-01", "pay": 100 * n, "extra": 1} for n in range(1, 20)]
     assert check(TIERS, people) == 1
+    people = [{"service": 9, "pay": 100 * n, "extra": 0} for n in range(20)]
+    assert check(TIERS, people) == 2  # on no pay, the start does not matter
 
 
 def test_a_figure_that_an_open_test_rests_on_keeps_people_apart():

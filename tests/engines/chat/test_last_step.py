@@ -98,7 +98,8 @@ def test_what_is_only_mentioned_is_assumed_in_every_headline_and_is_no_plain_yes
     assert (result.status, texts(result), result.is_yes) == ("answered", ["yes"], False)
     assert [(each.name, each.value) for each in result.assumed] == [("c2", False)]
     assert result.conditions[1].verdict == "not_mentioned"
-    row = dict(zip(COLUMNS, next(csv.reader([Csv().line(1, result).decode()])), strict=True))
+    line = Csv().joined(1, Csv().rendered(result), "")
+    row = dict(zip(COLUMNS, next(csv.reader([line.decode()])), strict=True))
     assert row["answer"] == "yes (assumed)"
     for shown in (str(result), as_html(result), as_brief(result), as_markdown(result), row["summary"]):
         assert ASSUMING[:-1] in shown.splitlines()[0] or f"<strong>{ASSUMING}" in shown

@@ -1,11 +1,13 @@
-"""A list variable's items, from a sheet of their own with one row for each, joined to people by id."""
+"""A list variable's items: from a sheet of their own, or from columns such as `trips[1].miles`."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from onlyif.batch.cells import Cell, Unclear
 from onlyif.batch.column_map import ColumnMap, ListEntry
+from onlyif.batch.columns import Column
 from onlyif.batch.finding import Found
 from onlyif.batch.headers import Names
 from onlyif.batch.matching import Matcher, surveyed
@@ -22,6 +24,8 @@ def item_matcher(name: str, variable: BookVariable, column_map: ColumnMap) -> Ma
 
 
 class ItemSheet:
+    """It has one row for each item, joined to the people by id."""
+
     def __init__(self, name: str, found: Found, source: str, id_place: int, matcher: Matcher) -> None:
         assert isinstance(matcher.entry, ListEntry)
         self.name, self.found, self.source, self.entry = name, found, source, matcher.entry
@@ -78,3 +82,25 @@ def _joining(cell: Cell) -> str:
     """Excel drops the zeros of 00101 on one sheet, and keeps them on another."""
     text = str(cell).strip().casefold().removesuffix(".0")
     return text.lstrip("0") or text[:1]
+
+
+def items_across(
+    columns: Sequence[Column], cells: Sequence[Cell], others: dict[str, Any]
+) -> Iterator[tuple[str, Any]]:
+    """Each fact. A list ends with the last item that has a cell filled. `others` are the other facts."""
+    lengths = Counter[str]()
+    for column in columns:
+        for name, place in _lists_in(column.name) if str(cells[column.place]).strip() else ():
+            lengths[name] = max(lengths[name], place + 1)
+    for column in columns:
+        fact, whole = column.read(cells[column.place]), column.name.partition("[")[0]
+        is_held = all(place < lengths[name] for name, place in _lists_in(column.name))
+        if is_held and (fact is not None or others.get(whole) is None):
+            yield column.name, fact
+        elif not lengths[whole] and whole not in others:
+            yield whole, None
+
+
+def _lists_in(path: str) -> Iterator[tuple[str, int]]:
+    """Each list on the way to a field, with the place of the item."""
+    return ((path[: each.start()], int(each[1])) for each in re.finditer(r"\[([0-9]+)\]", path))
