@@ -34,6 +34,7 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary":
 _STACKED_MATHS = {"mfrac", "msup", "msub", "msubsup", "msqrt", "mroot", "munderover", "mtable"}
 _FONT = re.compile(r"""font-family\s*:\s*["']?([^,;"']+)""")
 _HIDDEN_ROWS = "the table has hidden rows, which were not read and may still apply"
+_UNREAD_BULLET = "an entry of a list has an icon with no label, which may say that it does not apply"
 _HIDDEN_SECTION = "hidden text under a heading or a button was not read, though a click may show it"
 
 
@@ -107,6 +108,7 @@ class _Reader:
         self._block: Block | None = None
         self._anchors: list[str] = []
         self._labels: dict[int, str] = {}
+        self._unread_entries: set[int] = set()
         # A browser ignores rows that are in no table, as in "<tr>Age | Fee</tr>". This keeps every offset.
         markup = text if re.search(r"(?i)<table", text) else re.sub(r"(?i)(</?)tr\b", r"\1dd", text)
         page = JustHTML(markup.replace("\ufeff", " "), sanitize=False, track_node_locations=True)
@@ -192,6 +194,8 @@ class _Reader:
             self._add_in_place_of(node, UNREAD_EQUATION, place)
         if tag == "ol":
             self._labels |= item_labels(node)
+        if tag in ("ul", "ol"):
+            self._unread_entries |= self._sighting.icons.unread_entries(node)
         is_inline = tag not in _BREAKS and tag not in _HEADINGS and tag not in ("li", "ul", "ol")
         # In a row of one line, a title or an item of a real list, a paragraph only leaves a space.
         in_item = within == "li" and place.lists > 0
@@ -209,9 +213,9 @@ class _Reader:
             if tag in _HEADINGS:
                 self._start(Block("heading", depth=place.under + _HEADINGS[tag]), place)
             elif tag == "li":
-                self._start(
-                    Block("item", depth=max(place.lists, 1), label=self._labels.get(id(node), "")), place
-                )
+                item = Block("item", depth=max(place.lists, 1), label=self._labels.get(id(node), ""))
+                item.doubt = _UNREAD_BULLET if id(node) in self._unread_entries else None
+                self._start(item, place)
             elif tag == "dd" and self._source.markup_at(node, 3).lower() == "<tr":
                 self._start(Block("row"), place)
                 tag = "td"

@@ -1,7 +1,7 @@
 """What an icon says: its label, or else the tick or cross that its icon font draws."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from onlyif.documents.html_nodes import (
@@ -26,6 +26,7 @@ _GLYPH = re.compile(
     r"(?:(?P<tick>check2?|checkmark|tick|done|ok)|x|xmark|times|cross|close|remove|cancel|clear|ban)"
     r"(?:[-_](?:circle|square|lg|fill|outline|o|mark))*"
 )
+_LOOKS = ("src", "class", "d", "points", "href", "xlink:href")
 _TOOLTIP = re.compile(r"info|question|help|tooltip|popover")
 
 
@@ -45,8 +46,8 @@ def is_icon(node: Any) -> bool:
 
 
 class Icons:
-    def __init__(self, elements: Sequence[Any], drawn: set[int]) -> None:
-        """`drawn` holds the ids of the elements in which the page's CSS draws something."""
+    def __init__(self, elements: Sequence[Any], drawn: Mapping[int, str]) -> None:
+        """`drawn` holds the CSS that draws something in an element, by the element's id."""
         self._by_id = {each.attrs["id"]: each for each in elements if each.attrs.get("id")}
         self._drawn = drawn
 
@@ -84,6 +85,26 @@ class Icons:
             return "" if label.lower() == _shown_words(holder).lower() else label
         return _sign(icon)
 
+    def unread_entries(self, listing: Any) -> set[int]:
+        """The ids of a list's entries that have an icon which is not read, and which is no common bullet."""
+        looks = {id(entry): self._look(entry) for entry in listing.children if entry.name == "li"}
+        is_mixed = len(set(looks.values())) > 1
+        return {entry for entry, look in looks.items() if look and (is_mixed or _names_a_cross(look))}
+
+    def _look(self, entry: Any) -> str:
+        """What tells one unread icon at the head of an entry from another."""
+        if _sign(entry) == CROSS:  # for a style sheet that is not at hand
+            return attribute(entry, "class")
+        for node in descendants(entry):
+            if node.name in ("a", "button") or (node.name == "#text" and node.data.strip()):
+                break
+            if is_element(node) and is_icon(node) and not is_undisplayed(node):
+                if _is_check_box(node) or self.beside_words(node, in_entry=True):
+                    break
+                parts = filter(is_element, (node, *descendants(node)))
+                return " ".join(attribute(part, key) for part in parts for key in _LOOKS)
+        return self._drawn.get(id(entry), "")
+
     def _label(self, node: Any) -> str:
         if FOR_SCREEN_READERS.search(attribute(node, "class")) or node.name == "title":
             return text_in(node)
@@ -116,6 +137,12 @@ def _sign(icon: Any) -> str:
     if glyph is None:
         return ""
     return TICK if glyph["tick"] else CROSS
+
+
+def _names_a_cross(look: str) -> bool:
+    """A file's name, such as "red-cross.png", is too weak to read as a cross, but enough for a doubt."""
+    glyphs = (_GLYPH.fullmatch(name) for name in re.split(r"[\W_]+", look) if len(name) > 1)
+    return any(glyph and not glyph["tick"] for glyph in glyphs)
 
 
 def _is_check_box(node: Any) -> bool:

@@ -10,6 +10,7 @@ from justhtml import SelectorError
 from onlyif.documents.html_icons import Icons
 from onlyif.documents.html_nodes import (
     FOR_SCREEN_READERS,
+    attribute,
     descendants,
     is_element,
     is_hidden,
@@ -48,15 +49,20 @@ class Sighting:
         )
         rules = [rule.rpartition("{")[::2] for rule in sheet.split("}")]
 
-        def styled(style: re.Pattern[str]) -> set[int]:
-            found = [each for each in elements if style.search((each.attrs.get("style") or "").lower())]
-            for head in (head for head, body in rules if style.search(body.lower())):
+        def styled(style: re.Pattern[str]) -> dict[int, str]:
+            """By each element's id, the declarations of that kind that apply to it."""
+            own = ((each, attribute(each, "style")) for each in elements)
+            found = {id(each): body for each, body in own if style.search(body)}
+            for head, body in rules:
+                if not style.search(body.lower()):
+                    continue
                 selector = head.rpartition("{")[2].strip()
+                if style is _DRAWING_STYLE:
+                    selector = _PSEUDO_ELEMENT.sub("", selector)
                 with suppress(SelectorError):  # such as :hover, which a still page does not show
-                    found += page.query(
-                        _PSEUDO_ELEMENT.sub("", selector) if style is _DRAWING_STYLE else selector
-                    )
-            return set(map(id, found))
+                    for each in page.query(selector):
+                        found[id(each)] = found.get(id(each), "") + body
+            return found
 
         self._struck, self._raised = styled(_STRIKING_STYLE), styled(_RAISING_STYLE)
         self.icons, self.panels = Icons(elements, styled(_DRAWING_STYLE)), Panels(elements)

@@ -92,6 +92,27 @@ def test_an_icon_that_denies_an_entry_of_a_list_is_read():
     assert outline(read(page)) == "- Fire\n- ✗ Flood\n- Not covered: Theft\nAges ≥ 18"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "in_doubt"),
+    [
+        ("<li><img src=a1.png>", "<li><img src=a2.png>", ["Fire", "Flood"]),
+        ("<li><svg><path d='M1 6'/></svg>", "<li><svg><path d='M2 2'/></svg>", ["Fire", "Flood"]),
+        ("<li><i class='fa fa-check'></i>", "<li><img src=a2.png alt=''>", ["Flood"]),
+        ("<li><img src=/red-cross.png>", "<li><img src=/red-cross.png>", ["Fire", "Flood"]),
+        ("<li>", "<li class=out>", ["Flood"]),
+        ("<li class=tick>", "<li class=cross>", ["Flood"]),
+        ("<li><img src=dot.png>", "<li><img src=dot.png>", []),
+        ("<li class='point first'>", "<li class='point last'>", []),
+        ("<li><a href=/a><img src=a1.png></a>", "<li><a href=/b><img src=a2.png></a>", []),
+    ],
+)
+def test_an_unlabelled_icon_in_a_list_is_a_bullet_only_if_nothing_says_otherwise(first, second, in_doubt):
+    style = "<style>.out::before { content: '✗' } .point::before { content: '>' }</style>"
+    units = read(f"{style}<ul>{first}Fire{second}Flood</ul>")
+    assert [unit.text for unit in units] == ["Fire", "Flood"]
+    assert [unit.text for unit in units if unit.doubt] == in_doubt
+
+
 TITLE, BODY = "What is not covered", "<p>Floods are not covered.</p>"
 
 
