@@ -44,7 +44,7 @@ def as_one_cell(blocks: Sequence[Block]) -> Cell:
         if not any(piece.words.strip() or piece.mark for piece in block.cells[0]):
             continue
         gap = " "
-        if after_item and cell.words[-1:] not in ".,;:":
+        if after_item and not cell.words.endswith((".", ",", ";", ":", " or", " and")):
             cell.pieces, gap = _trimmed(cell.pieces), "; "
         if block.kind == "item":
             gap += f"{block.label or ('•' if block.depth <= 1 else '◦')} "

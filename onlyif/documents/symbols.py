@@ -9,7 +9,7 @@ from onlyif.documents.markers import BULLETS
 from onlyif.documents.units import Unit
 
 TICK, CROSS, TICKED_BOX, EMPTY_BOX = "✓", "✗", "☒", "☐"
-TICKS, CROSSES = frozenset("✓✔✅☑"), frozenset("✗✘✕✖×❌☒🚫🛇⦸⮾⮿")
+TICKS, CROSSES = frozenset("✓✔✅☑"), frozenset("✗✘✕✖×❌❎⛔☒🚫🛇⦸⮾⮿")
 UNKNOWN_SYMBOL, UNLABELLED_ICON, UNREAD_EQUATION = (
     "[unknown symbol]",
     "[unlabelled icon]",

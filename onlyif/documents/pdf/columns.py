@@ -8,11 +8,11 @@ from statistics import median
 
 from onlyif.documents.markers import MARKER
 from onlyif.documents.pdf.gutters import Stretch, as_table_only, stretch_at
-from onlyif.documents.pdf.lines import Box, Line, Word, as_one, is_marker, is_value, levels, top_down
+from onlyif.documents.pdf.lines import LARGER, Box, Line, Word, as_one, is_marker, is_value, levels, top_down
 from onlyif.documents.pdf.pairs import UNPAIRED, in_pairs, pairing
-from onlyif.documents.pdf.rows import is_stored_by_cell
+from onlyif.documents.pdf.rows import is_stored_by_cell, rules_across
 from onlyif.documents.pdf.tables import Field, Table, filled, is_bold, may_be_header, rows_under
-from onlyif.documents.pdf.unruled import unruled_table
+from onlyif.documents.pdf.unruled import ACROSS_COLUMNS, unruled_table
 
 SCATTERED = "the passage is set out in columns that could not be read as a table"
 _CLAUSE = re.compile(r"[A-Z]?[0-9]{1,3}(?:\.[0-9]{1,3})*[A-Z]?\.?")
@@ -26,7 +26,20 @@ def in_reading_order(
 ) -> list[Part]:
     """`tables` are the page's ruled ones, and `before` is the table that ended the page before."""
     stand_ins = [_stand_in(table, number) for number, table in enumerate(tables)]
-    return _Order(tables, dividers, before).read([*lines, *stand_ins])
+    parts = _Order(tables, dividers, before).read([*lines, *stand_ins])
+    for table in [part for part in parts if isinstance(part, Table)]:
+        if all(each.doubt == ACROSS_COLUMNS for row in table.rows for each in row):
+            parts = _with_its_strays_doubted(table, parts)
+    return parts
+
+
+def _with_its_strays_doubted(table: Table, parts: list[Part]) -> list[Part]:
+    """Where a table's columns were not made out, what is stored in its midst was torn from it."""
+    orders = [line.order for line in table.lines]
+    own = range(min(orders), max(orders) + 1)
+    return [
+        _doubted(part, SCATTERED) if isinstance(part, Line) and part.order in own else part for part in parts
+    ]
 
 
 class _Order:
@@ -57,7 +70,7 @@ class _Order:
         has_table = any(line.table is not None for line in (*left, *right))
         columns = stretch.as_columns_only()
         if has_table or _are_passages(left, right) or _are_passages(*columns.sides()):
-            paired = None if has_table else self._stored_as_table(stretch) or self._paired(columns)
+            paired = None if has_table else self._in_rows(stretch) or self._paired(columns)
             if paired or not all(columns.sides()):
                 return paired
             return columns.start, columns.end, self._in_turn(*columns.sides())
@@ -77,14 +90,16 @@ class _Order:
     def _goes_on(self, table: Table, stretch: Stretch) -> bool:
         return self._before is not None and stretch.start == 0 and rows_under(table, self._before) is not None
 
-    def _stored_as_table(self, stretch: Stretch) -> Found | None:
+    def _in_rows(self, stretch: Stretch) -> Found | None:
+        """Passages are a table's cells if they are stored row by row, or if rules part their rows."""
         stretch = as_table_only(stretch)
-        table = unruled_table(stretch.lines, self._dividers) if is_stored_by_cell(stretch.sides()) else None
+        has_rows = is_stored_by_cell(stretch.sides()) or len(rules_across(stretch.lines, self._dividers)) > 1
+        table = unruled_table(stretch.lines, self._dividers) if has_rows else None
         if table is None or len(table.rows) < 2:
             return None
         if _has_side_headings(table):
             return stretch.start, stretch.end, _under_side_headings(table)
-        if any(_has_heading(each) for row in table.rows for each in row):
+        if any(_has_heading(each.lines) for row in table.rows for each in row):
             return None
         pairs = [row for row in table.rows if len(filled(row)) > 1]
         has_header = pairs[:1] == table.rows[:1] and may_be_header(pairs[0])
@@ -113,7 +128,8 @@ class _Order:
         table = Table(
             [(min(e.left for e in side), max(e.right for e in side)) for side in (left, right)], rows
         )
-        has_header = is_bold(rows[0]) and left[0].size < 1.25 * left[-1].size  # larger ones are two headings
+        is_named = is_bold(rows[0]) or (bool(header[0]) and not found.misses)
+        has_header = is_named and left[0].size < 1.25 * left[-1].size  # larger ones are two headings
         is_meant = found.is_meant and len(rows) > 2
         if self._goes_on(table, inner) or is_meant or (found.cuts and has_header):
             return inner.start, inner.end, [table]
@@ -146,7 +162,8 @@ class _Order:
             if own := [line for line in level if line.table is None]:
                 line = as_one(own)
                 wide = sum(after.left - run.right > 2.5 * line.size for run, after in pairwise(line.runs))
-                parts.append(_doubted(line, SCATTERED) if wide > 1 else line)
+                is_scattered = wide > 1 or any(run.words[0].opens_cell for run in line.runs[1:])
+                parts.append(_doubted(line, SCATTERED) if is_scattered else line)
         return parts
 
 
@@ -184,14 +201,16 @@ def _are_passages(left: list[Line], right: list[Line]) -> bool:
     if not (left and right):
         return False
     sides = [top_down(left), top_down(right)]
+    first, second = sorted((left, right), key=lambda side: side[0].order)
+    is_in_turn = max(line.order for line in first) <= min(line.order for line in second)
+    if is_in_turn and all(map(_has_heading, sides)):  # though one may have a table in it
+        return True
     values = sum(is_value(run.text) for line in sides[1] for run in line.runs)
     if 4 * values > len(sides[1]) and not (values == 1 and _flows(sides[1])):
         return False
     if all(map(_flows, sides)):
         return True
     # What is stored one column after the other, and does not line up, was written to be read so.
-    first, second = sorted((left, right), key=lambda side: side[0].order)
-    is_in_turn = max(line.order for line in first) <= min(line.order for line in second)
     unmatched = min(
         sum(all(abs(line.y - each.y) > 1.5 for each in other) for line in side) / len(side)
         for side, other in (sides, sides[::-1])
@@ -204,10 +223,8 @@ def _are_running_text(left: Sequence[Line], right: Sequence[Line]) -> bool:
     if not (left and right):
         return True
     runs_on = right[0].text[0].islower() and not left[-1].is_closed
-    size = median(line.size for line in right)
-    has_headings = any(line.size > 1.12 * size for line in right)
     has_columns = any(4 * sum(len(line.runs) > 1 for line in side) > len(side) for side in (left, right))
-    return runs_on or has_headings or has_columns
+    return runs_on or _has_heading(right) or has_columns
 
 
 def _header_of(lines: Sequence[Line]) -> list[Line]:
@@ -222,10 +239,10 @@ def _header_of(lines: Sequence[Line]) -> list[Line]:
     return [first] if is_short and not lines[1].text[0].islower() else []
 
 
-def _has_heading(cell: Field) -> bool:
+def _has_heading(lines: Sequence[Line]) -> bool:
     """Then it is a column of text, and no cell."""
-    sizes = [line.size for line in cell.lines]
-    return len(sizes) > 1 and max(sizes) > 1.12 * median(sizes)
+    sizes = [line.size for line in lines]
+    return len(sizes) > 1 and max(sizes) > LARGER * median(sizes)
 
 
 def _has_side_headings(table: Table) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from onlyif.documents.pdf.lines import Line, as_one, is_marker, is_value
+from onlyif.documents.pdf.lines import LARGER, Line, as_one, is_marker, is_value
 from onlyif.documents.pdf.tables import Span
 
 NARROWEST = 0.7
@@ -68,7 +68,7 @@ class Stretch:
 
     def _is_title(self, number: int) -> bool:
         line, below = as_one(self.page[number]), self.page[number + 1][0]
-        return len(line.runs) == 1 and line.size > 1.12 * below.size and self.step(number + 1) > 1.5
+        return len(line.runs) == 1 and line.size > LARGER * below.size and self.step(number + 1) > 1.5
 
     def _as_far_as_stored(self) -> "Stretch | None":
         """A file that stores each column whole shows where they end."""
@@ -78,9 +78,8 @@ class Stretch:
         earlier = [line.order for line in lower if line.order < top.order]
         if not earlier:
             return None
-        if later := [
-            line.y for line in lower if line.order > top.order
-        ]:  # it goes back for what is under both
+        later = [line.y for line in lower if line.order > top.order]
+        if later:  # it goes back for what is under both
             rows = range(self.start, self.end)
             return replace(self, end=next(n for n in rows if any(e.y <= max(later) for e in self.page[n])))
         end = self.end
@@ -100,7 +99,7 @@ class Stretch:
             if last == number or not is_close or self.step(number) < 1.7:
                 continue
             if last < rights[-1]:
-                is_larger = line.size > 1.12 * self.page[last][0].size
+                is_larger = line.size > LARGER * self.page[last][0].size
                 if is_larger and self.step(number + 1) > 1.5 and self.has_right(number + 1):
                     return number
             elif line.bold or (self.end < len(self.page) and self.end - number <= 2):
@@ -143,7 +142,16 @@ def _narrowed(gutter: Span, row: Sequence[Line], least: float) -> Span | None:
         free.append((left, start))
         left = max(left, end)
     widest = max([*free, (left, right)], key=lambda span: span[1] - span[0])
-    return widest if widest[1] - widest[0] >= least else None
+    if widest[1] - widest[0] >= least:
+        return widest
+    # Columns that all but touch: the next word shows by itself that it starts one.
+    beyond = [word for line in row for word in line.words if word.left >= widest[1]]
+    following = min(beyond, key=lambda word: word.left, default=None)
+    if following is None or following.left - widest[0] >= least:
+        is_clear = widest[1] == right
+    else:
+        is_clear = following.opens_cell or abs(following.left - right) < 0.1
+    return widest if is_clear and widest[1] - widest[0] > least / 5 else None
 
 
 def as_table_only(stretch: Stretch) -> Stretch:
@@ -155,9 +163,9 @@ def as_table_only(stretch: Stretch) -> Stretch:
             break
         if stretch.has_right(number):
             last = number
-    while (
-        last + 1 < stretch.end and not _starts_another(stretch, last + 1) and _is_last_row(stretch, last + 1)
-    ):
+    while last + 1 < stretch.end and not _starts_another(stretch, last + 1):
+        if not (_is_stored_within(stretch, last + 1) or _is_last_row(stretch, last + 1)):
+            break
         last += 1
     first = seed
     while first > stretch.first_free and _is_header_line(stretch, first - 1):
@@ -168,7 +176,7 @@ def as_table_only(stretch: Stretch) -> Stretch:
 def _starts_another(stretch: Stretch, number: int) -> bool:
     """Whether a row is a heading or a lead-in, or the header of a table with other columns."""
     line, above = as_one(stretch.page[number]), as_one(stretch.page[number - 1])
-    if line.size > 1.12 * max(each.size for each in stretch.page[stretch.seed]):
+    if line.size > LARGER * max(each.size for each in stretch.page[stretch.seed]):
         return True
     if stretch.has_right(number):
         is_header = line.bold and len(line.runs) > 1 and not any(is_value(run.text) for run in line.runs)
@@ -179,6 +187,13 @@ def _starts_another(stretch: Stretch, number: int) -> bool:
     return (below.bold and len(below.runs) > 1) or (line.text.endswith(":") and len(below.runs) == 1)
 
 
+def _is_stored_within(stretch: Stretch, number: int) -> bool:
+    """Whether the file has a row straight after the line above, and then goes back up to the cells beside."""
+    order = stretch.page[number][0].order
+    above = [line.order for row in stretch.page[stretch.seed : number] for line in row]
+    return stretch.step(number) < 1.6 and order - 1 in above and order < max(above)
+
+
 def _is_last_row(stretch: Stretch, number: int) -> bool:
     """Whether a line under the first column is a cell's wrapped end, or a row with its other cells blank."""
     line, step = as_one(stretch.page[number]), stretch.step(number)
@@ -186,7 +201,7 @@ def _is_last_row(stretch: Stretch, number: int) -> bool:
     if step < 0.95 or (step < 1.6 and (line.text[0].islower() or step < 0.9 * max(steps, default=0))):
         return True
     names = [as_one(row).runs[0] for row in stretch.page[stretch.seed : number] if row[0].left < stretch.x]
-    if not line.bold and _counts_on(line, names):
+    if _counts_on(line, names):
         return True
     if (
         not any(abs(step - each) < 0.1 for each in steps)
@@ -201,7 +216,8 @@ def _counts_on(line: Line, names: Sequence[Line]) -> bool:
     number = line.words[0].text
     if not (is_marker(number) and number[:-1].isdecimal()):
         return False
-    return any(name.words[0].text == f"{int(number[:-1]) - 1}{number[-1]}" for name in names)
+    previous = f"{int(number[:-1]) - 1}{number[-1]}"
+    return any(name.words[0].text == previous and name.bold == line.bold for name in names)
 
 
 def _is_header_line(stretch: Stretch, number: int) -> bool:

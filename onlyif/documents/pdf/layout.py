@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from onlyif.documents.blocks import Block, loose_block
-from onlyif.documents.markers import MARKER, Nesting
+from onlyif.documents.grid import as_one_cell
+from onlyif.documents.markers import BULLETS, MARKER, Nesting
 from onlyif.documents.notes import SUPERSCRIPTS
-from onlyif.documents.pdf.lines import Line, is_dingbat, is_full
+from onlyif.documents.pdf.lines import LARGER, Line, is_dingbat, is_full, is_marker
 from onlyif.documents.pdf.tables import Table, blocks_of
+from onlyif.documents.symbols import CROSSES, EMPTY_BOX, TICKS
 
-_TELLING_SIGNS = "✗✘✕✖❌☐☑☒"
+_TELLING_SIGNS = CROSSES | {EMPTY_BOX, "☑"}
 """At the head of an item, these are kept as a part of it."""
 # Browsers print each link's address after it.
 _PRINTED_LINK = re.compile(r" ?\((?:https?://|/[a-z])(?:[^\s()]|(?<=[-/?=&_.#]) | (?=\S*[-/]))*\)")
@@ -20,26 +23,32 @@ _PRINTED_LINK = re.compile(r" ?\((?:https?://|/[a-z])(?:[^\s()]|(?<=[-/?=&_.#]) 
 def layout_blocks(parts: Sequence[Line | Table]) -> list[Block]:
     layout = _Layout(parts)
     blocks: list[Block] = []
-    for group in layout.grouped():
+    groups = layout.grouped([part for part in parts if not _is_ornament(part)])
+    openings = [None if isinstance(group, Table) else group[0] for group in groups]
+    for number, group in enumerate(groups):
         if isinstance(group, Table):
-            blocks += blocks_of(group, layout.joined)
-        else:
-            block = layout.block(group, blocks[-1] if blocks else None)
-            block.page, block.doubt = group[0].page, next((line.doubt for line in group if line.doubt), None)
-            blocks.append(block)
+            blocks += blocks_of(group, layout.cell_words)
+            continue
+        neighbours = [line for line in openings[max(number - 1, 0) : number + 2] if line]
+        block = layout.block(group, blocks[-1] if blocks else None, neighbours)
+        block.page, block.doubt = group[0].page, next((line.doubt for line in group if line.doubt), None)
+        blocks.append(block)
     return blocks
+
+
+def _is_ornament(part: Line | Table) -> bool:
+    return isinstance(part, Line) and len(part.words) == 1 and not any(map(str.isalnum, part.text))
 
 
 class _Layout:
     def __init__(self, parts: Sequence[Line | Table]) -> None:
-        self._parts = parts
         lines = [line for part in parts for line in (part.lines if isinstance(part, Table) else [part])]
         sizes: Counter[float] = Counter()
         prose = [line for line in parts if isinstance(line, Line)]
         for line in prose if sum(len(line.words) for line in prose if not line.bold) > 30 else lines:
             sizes[line.size] += len(line.words)
         self._body = max(sizes, key=lambda size: sizes[size], default=10)
-        self._heading_sizes = sorted((size for size in sizes if size > 1.12 * self._body), reverse=True)
+        self._heading_sizes = sorted((size for size in sizes if size > LARGER * self._body), reverse=True)
         body = [line for line in parts if isinstance(line, Line) and line.size == self._body]
         rights = sorted(line.right for line in body or lines)
         self._right = rights[int(0.97 * len(rights))] if rights else 0
@@ -50,15 +59,13 @@ class _Layout:
         self._paragraph_left = 0.0
         self._in_bare_list = False
 
-    def grouped(self) -> list[list[Line] | Table]:
+    def grouped(self, parts: Sequence[Line | Table]) -> list[list[Line] | Table]:
         """The lines of each paragraph, item or heading; and the tables."""
         groups: list[list[Line] | Table] = []
-        for part in self._parts:
+        for part in parts:
             last = groups[-1] if groups else None
             if isinstance(part, Table):
                 groups.append(part)
-            elif len(part.words) == 1 and not any(map(str.isalnum, part.text)):
-                continue  # an ornament
             elif isinstance(last, list) and self._continues(last[0], last[-1], part):
                 last.append(part)
             else:
@@ -81,15 +88,16 @@ class _Layout:
                 return False
         elif above.y - line.y > 1.2 * self._leading * line.size:
             return False
-        if line.size > 1.12 * self._body:
+        if line.size > LARGER * self._body:
             return True
         if MARKER.match(opening.text) or is_dingbat(opening.words[0].text):
             return line.left > opening.left + 0.3 * line.size or (was_full and not closed)
         indented = line.left > above.left + 0.5 * line.size
         return not (closed and indented) and (was_full or not (closed or line.text[0].isupper()))
 
-    def block(self, lines: list[Line], previous: Block | None) -> Block:
-        first, text = lines[0], self.joined(lines)
+    def block(self, lines: list[Line], previous: Block | None, neighbours: Sequence[Line]) -> Block:
+        """`neighbours` are the first lines of the passages before and after it."""
+        first, text = lines[0], self._joined(lines)
         if is_dingbat(first.words[0].text) and not MARKER.match(text):
             text = f"• {text if text[0] in _TELLING_SIGNS else text[2:]}"
         marker = MARKER.match(text)
@@ -97,8 +105,10 @@ class _Layout:
         stands_out = first.size in self._heading_sizes or all(line.bold for line in lines)
         listed = previous is not None and (self._in_bare_list or previous.words.endswith(":"))
         self._in_bare_list = False
-        if is_title and stands_out and not (marker and marker["bullet"]):
-            block = loose_block("heading", text, 1 + sum(size > first.size for size in self._heading_sizes))
+        has_bullet = bool(marker and marker["bullet"])
+        if is_title and stands_out and (not has_bullet or self._is_title_with_icon(first, neighbours)):
+            depth = 1 + sum(size > first.size for size in self._heading_sizes)
+            block = loose_block("heading", self._joined(lines).removeprefix("• "), depth)
         elif marker:
             depth = self._nesting.depth(first.left, marker[0].strip())
             return loose_block("item", text[marker.end() :], depth, marker["label"] or "")
@@ -110,7 +120,33 @@ class _Layout:
         self._nesting.close()
         return block
 
-    def joined(self, lines: Sequence[Line]) -> str:
+    def _is_title_with_icon(self, line: Line, neighbours: Sequence[Line]) -> bool:
+        """As "✗ What is not covered" is. An item of a list in bold has another like it above or below."""
+        sign = line.words[0].text
+        if not (sign in TICKS | CROSSES or line.size in self._heading_sizes):
+            return False
+        alike = [each for each in neighbours if (each.size, each.bold) == (line.size, line.bold)]
+        return not any(each is not line and is_marker(each.words[0].text) for each in alike)
+
+    def cell_words(self, lines: Sequence[Line]) -> str:
+        """A list in a cell runs on as it does in other formats, showing its depth and where it ends."""
+        if not any(line.words[0].text in BULLETS and len(line.words) > 1 for line in lines):
+            return self._joined(lines)
+        edge = max(line.right for line in lines)
+        nesting, blocks = Nesting(tolerance=0.4 * self._body), []
+        groups = self.grouped([replace(line, edge=edge) for line in lines])
+        for group in (each for each in groups if isinstance(each, list)):
+            text = self._joined(group)
+            marker = MARKER.match(text)
+            if marker and marker["bullet"] and marker["bullet"] not in TICKS:
+                depth = nesting.depth(group[0].left, marker[0].strip())
+                blocks.append(loose_block("item", text[marker.end() :], depth))
+            else:
+                nesting.close()
+                blocks.append(loose_block("paragraph", text))
+        return as_one_cell(blocks).words
+
+    def _joined(self, lines: Sequence[Line]) -> str:
         text = lines[0].text if lines else ""
         for line in (each.text for each in lines[1:]):
             if broken := re.search(r"(\w+)-$", text[-40:]):

@@ -12,6 +12,10 @@ from onlyif.documents.symbols import UNLABELLED_ICON
 
 MARGIN = 0.1
 """The share of a page's height in which its header or footer may stand."""
+LARGER = 1.12
+"""Type, or a step from line to line, that is this many times another is meant to stand out."""
+WIDE_GAP = 0.85
+"""As a share of the type's size. Words that are further apart may be in two columns."""
 _SIGNS = "✓✔✗✘✕✖×☑☒☐-–—"
 _FIGURE = re.compile(r"(?:[A-Z]{3} ?|Rs\.? ?|[£$€₹])?[0-9][0-9,.]*(?:[%pkm]| ?%| [a-z]+)?\W?")
 
@@ -65,6 +69,9 @@ class Word(NamedTuple):
     right: float
     size: float = 10
     bold: bool = False
+    opens_cell: bool = False
+    code: int = 0
+    """Of its first character as stored, which tells two unknown signs apart."""
 
 
 @dataclass(eq=False)
@@ -124,18 +131,28 @@ class Line:
     def runs(self) -> list["Line"]:
         """Its parts that have a wide gap between them. A list's marker stays with its item."""
         gaps = [(after.left - before.right) / self.size for before, after in pairwise(self.words)]
-        if max(gaps, default=0) < 0.85:
+        cuts = [_are_two_cells(before, after) for before, after in pairwise(self.words)]
+        if max(gaps, default=0) < WIDE_GAP and not any(cuts):
             return [self]
         usual = sorted(gaps)[len(gaps) // 3]
         is_justified = len(gaps) >= 3 and usual > 0.5 and max(gaps) < min(2.5, 1.3 * usual)
         runs = [[self.words[0]]]
-        for gap, word in zip(gaps, self.words[1:], strict=True):
-            is_wide = not is_justified and gap > (0.85 if usual < 0.35 else 1.1)
+        for gap, is_cut, word in zip(gaps, cuts, self.words[1:], strict=True):
+            is_wide = is_cut or (not is_justified and gap > (WIDE_GAP if usual < 0.35 else 1.1))
             if is_wide and not _leads(runs[-1], word, gap, is_first=len(runs) == 1):
                 runs.append([word])
             else:
                 runs[-1].append(word)
         return [self.part(words) for words in runs]
+
+
+def _are_two_cells(word: Word, after: Word) -> bool:
+    """However close they are. Two figures in one cell have a word or a comma between them."""
+    if after.opens_cell:
+        return True
+    if after.left - word.right < 0.45 * word.size:
+        return False
+    return all(each.text[-1].isdigit() and is_value(each.text) for each in (word, after))
 
 
 def _leads(run: list[Word], word: Word, gap: float, *, is_first: bool) -> bool:

@@ -15,6 +15,7 @@ from onlyif.documents.notes import SUPERSCRIPTS, as_superscript
 from onlyif.documents.pdf.drawing import read_drawing
 from onlyif.documents.pdf.lines import MARGIN, Box, Line, Word, around
 from onlyif.documents.pdf.signs import as_shown, with_drawn_signs
+from onlyif.documents.pdf.storage import close_justified_gaps, mark_cells
 
 TURNED = "the passage is printed at an angle, so its place on the page is a guess"
 SAMPLED = 40
@@ -39,6 +40,9 @@ class Style(NamedTuple):
     @property
     def is_slanted(self) -> bool:
         return 6 <= self.angle % 90 <= 84
+
+
+_Styled = tuple[re.Match[str], Style]
 
 
 class Page:
@@ -72,11 +76,11 @@ class Page:
         text = re.sub("[\ud800-\udfff]", "\ufffd", text)
         styled = [(found, self._style(found.start())) for found in _WORD.finditer(text)]
         lines: list[Line] = []
-        turned: list[tuple[re.Match[str], Style]] = []
+        turned: list[_Styled] = []
         stamped: list[str] = []
         body = median([style.size for _, style in styled if style.is_level] or [10])
         for found, style in styled:
-            if self._is_watermark(found.start(), style, body):
+            if self._is_watermark(found, style, body, styled):
                 stamped.append(found[0])
             elif style.is_level:
                 for word, y in self._parts(found, style):
@@ -84,16 +88,21 @@ class Page:
             else:
                 turned.append((found, style))
         self.remarks.append(" ".join(stamped))
+        close_justified_gaps(lines)
+        mark_cells(lines)
         return with_drawn_signs(lines, self.drawing.marks) + self._turned_lines(turned, len(lines))
 
-    def _is_watermark(self, index: int, style: Style, body: float) -> bool:
+    def _is_watermark(self, found: re.Match[str], style: Style, body: float, others: list[_Styled]) -> bool:
         if style.is_slanted:
-            return style.size > max(1.5 * body, 16) or self._is_pale(index)
-        if style.size < 30 or not self._is_pale(index):
+            return style.size > max(1.5 * body, 16) or self._is_pale(found.start())
+        if style.size < min(2 * body, 30) or not self._is_pale(found.start()):
             return False
-        frame = self.drawing.frame
-        is_title = style.is_level and self._origin(index)[1] > frame.top - 2 * MARGIN * frame.height
-        return not is_title
+        frame, (left, y) = self.drawing.frame, self._origin(found.start())
+        may_be_title = style.size < 30 or (style.is_level and y > frame.top - 2 * MARGIN * frame.height)
+        if not may_be_title:
+            return True
+        letters = Box(left, y, self._box(found.end() - 1).right, y + 0.6 * style.size)
+        return any(letters.holds(*self._origin(word.start())) for word, own in others if own.size <= body)
 
     def _is_pale(self, index: int) -> bool:
         """White is not: it is printed on a colour."""
@@ -109,7 +118,9 @@ class Page:
         first, last, rise = line.words[0], line.words[-1], y - line.y
         is_alone = len(line.words) == 1
         size = first.size if is_alone else line.words[1].size
-        is_far = abs(rise) > 0.1 and abs(word.left - last.right) > 2 * size
+        # A cell that is centred beside a taller one stands half a line up, as a mark does, but is no smaller.
+        is_offset = word.size == size and abs(rise) > 0.4 * size
+        is_far = abs(rise) > 0.1 and abs(word.left - last.right) > (0.2 if is_offset else 2) * size
         goes_back = word.right < last.left
         if abs(rise) > 0.6 * max(size, word.size if is_alone else 0) or is_far or goes_back:
             lines.append(Line(self._number, y, [word], len(lines)))
@@ -135,18 +146,15 @@ class Page:
             return
         for baseline, run in groupby(kept, key=lambda n: round(self._origin(n)[1], 1)):
             part = list(run)
-            words = "".join(found.string[n] for n in part).translate(_LIGATURES)
+            words = "".join(found.string[n] for n in part)
             if len(words) == 1 or not words.isascii():
-                words = "".join(as_shown(found.string[n], self._style(n).font) for n in part).translate(
-                    _LIGATURES
-                )
+                words = "".join(as_shown(found.string[n], self._style(n).font) for n in part)
             own = self._style(part[0])
-            yield (
-                Word(words, self._origin(part[0])[0], self._box(part[-1]).right, own.size, own.bold),
-                baseline,
-            )
+            left, right = self._origin(part[0])[0], self._box(part[-1]).right
+            code = ord(found.string[part[0]])
+            yield Word(words.translate(_LIGATURES), left, right, own.size, own.bold, code=code), baseline
 
-    def _turned_lines(self, turned: list[tuple[re.Match[str], Style]], order: int) -> list[Line]:
+    def _turned_lines(self, turned: list[_Styled], order: int) -> list[Line]:
         """Text that runs up the page, as a narrow column's header may. Each phrase stands as one word."""
         phrases: list[tuple[str, Box, Style]] = []
         for found, style in turned:
@@ -168,15 +176,14 @@ class Page:
         for number in range(raw.FPDFPage_GetAnnotCount(self._page)):
             note = raw.FPDFPage_GetAnnot(self._page, number)
             kind, quad = raw.FPDFAnnot_GetSubtype(note), raw.FS_QUADPOINTSF()
-            for part in range(raw.FPDFAnnot_CountAttachmentPoints(note) * (kind == raw.FPDF_ANNOT_STRIKEOUT)):
+            struck = raw.FPDFAnnot_CountAttachmentPoints(note) if kind == raw.FPDF_ANNOT_STRIKEOUT else 0
+            for part in range(struck):
                 raw.FPDFAnnot_GetAttachmentPoints(note, part, quad)
                 xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
                 self._strokes.append(Box(*self._upright.on_rect(min(xs), min(ys), max(xs), max(ys))))
             if kind != raw.FPDF_ANNOT_LINK:
-                words, key = (
-                    (ctypes.c_ushort * 2000)(),
-                    b"V" if kind == raw.FPDF_ANNOT_WIDGET else b"Contents",
-                )
+                words = (ctypes.c_ushort * 2000)()
+                key = b"V" if kind == raw.FPDF_ANNOT_WIDGET else b"Contents"
                 raw.FPDFAnnot_GetStringValue(note, key, words, ctypes.sizeof(words))
                 self.remarks.append(bytes(words).decode("utf-16-le", "replace").partition("\0")[0])
             raw.FPDFPage_CloseAnnot(note)

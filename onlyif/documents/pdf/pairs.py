@@ -52,10 +52,10 @@ def pairing(left: Sequence[Line], right: Sequence[Line]) -> Pairing:
         return Pairing([each.cut for each in meetings], is_meant=True)
     if named:
         found = _at_names(meetings, is_own_list=is_own_list, has_own_titles=any(line.bold for line in others))
+    elif is_own_list:
+        found = Pairing([])
     else:
-        found = (
-            Pairing([]) if is_own_list else _at_passages(meetings, is_list=is_marker(left[0].words[0].text))
-        )
+        found = _at_passages(meetings, is_list=is_marker(left[0].words[0].text))
     return found._replace(misses=sum(not each.is_clear for each in meetings) / max(len(meetings), 1))
 
 

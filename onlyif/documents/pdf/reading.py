@@ -1,5 +1,6 @@
 """PDF files. Each page is read into lines, put in reading order, and rebuilt as blocks."""
 
+import math
 import threading
 from collections.abc import Sequence
 from contextlib import closing
@@ -17,7 +18,7 @@ from onlyif.documents.pdf.margins import without_running_text
 from onlyif.documents.pdf.page import Page
 from onlyif.documents.pdf.ruled import ruled_tables
 from onlyif.documents.pdf.scans import has_ocr, read_scan, scanned_part
-from onlyif.documents.pdf.tables import Table, borrow_header, carry_on
+from onlyif.documents.pdf.tables import Table, borrow_header, carry_on, has_values, is_bold, take_rest_of_cell
 from onlyif.documents.symbols import with_doubts
 from onlyif.errors import InputError
 
@@ -92,9 +93,13 @@ def _parts(pages: Sequence[_Read]) -> list[Line | Table]:
     for page, body in zip(pages, bodies, strict=True):
         before = last if parts and parts[-1] is last else None
         tables, lines = ruled_tables(body, page.drawing, before)
+        if before:
+            floor = max((line.y for table in tables for line in table.lines), default=-math.inf)
+            lines = take_rest_of_cell(before, lines, floor)
         for number, part in enumerate(in_reading_order(lines, tables, page.drawing.dividers, before)):
             if isinstance(part, Table):
-                if last and parts[-1] is last and _starts_higher(part, last) and carry_on(last, part):
+                follows = last is not None and parts[-1] is last
+                if last and follows and (number == 0 or _may_go_on(part, last)) and carry_on(last, part):
                     continue
                 if before and before is last and number <= TITLE_LINES:
                     borrow_header(part, before)
@@ -103,7 +108,8 @@ def _parts(pages: Sequence[_Read]) -> list[Line | Table]:
     return parts
 
 
-def _starts_higher(table: Table, before: Table) -> bool:
-    """Whether it is at the top of the next page or column."""
-    first, last = table.lines[0], before.lines[-1]
-    return first.page > last.page or first.y >= last.y
+def _may_go_on(table: Table, before: Table) -> bool:
+    """Whether it is at the top of the next column, or straight under the other with no header."""
+    if table.lines[0].y >= before.lines[-1].y:
+        return True
+    return not table.is_ruled and has_values(table.rows[0]) and not is_bold(table.rows[0])

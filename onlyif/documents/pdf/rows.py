@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from onlyif.documents.pdf.lines import Box, Line, is_marker, is_value, levels, top_down
+from onlyif.documents.pdf.lines import LARGER, Box, Line, is_marker, is_value, levels, top_down
 from onlyif.documents.pdf.tables import Field, Row
 
 UNEVEN_ROWS = "it is not clear where the table's rows begin and end"
@@ -51,21 +51,16 @@ def rows_of(columns: Sequence[Sequence[Line]], dividers: Sequence[Box]) -> list[
     for number, level in enumerate(reader.levels):
         starts = reader.starts_row(number, rows[-1], is_first=len(rows) == 1) if rows else True
         if starts is None:
-            unsure |= {len(rows) - 1}
+            unsure.add(len(rows) - 1)
         if starts:
             rows.append([level])
         else:
             rows[-1].append(level)
-    return [
-        [
-            Field(
-                [each.parts[column] for each in row if column in each.parts],
-                UNEVEN_ROWS if n in unsure else None,
-            )
-            for column in range(len(columns))
-        ]
-        for n, row in enumerate(rows)
-    ]
+    return [_as_row(row, len(columns), UNEVEN_ROWS if n in unsure else None) for n, row in enumerate(rows)]
+
+
+def _as_row(own: Sequence[_Level], columns: int, doubt: str | None) -> Row:
+    return [Field([each.parts[n] for each in own if n in each.parts], doubt) for n in range(columns)]
 
 
 class _Rows:
@@ -77,8 +72,7 @@ class _Rows:
         ]
         self._stored_rows = _stored_rows(homes) if is_stored_by_cell(columns) else {}
         self._edges = [max((line.right for line in lines), default=0) for lines in columns]
-        left, right = min(line.left for line in homes), max(line.right for line in homes)
-        heights = _heights_across(dividers, left, right)
+        heights = rules_across(list(homes), dividers)
         pairs = list(pairwise(self.levels))
         self._is_ruled = [False] + [any(b.y + 0.5 * b.size < y < a.y for y in heights) for a, b in pairs]
         self._steps = [0.0] + [(a.y - b.y) / b.size for a, b in pairs]
@@ -89,7 +83,7 @@ class _Rows:
         self._has_row_gaps = loose > 0 and 4 * (loose + 1) >= len(self.levels)
 
     def _is_loose(self, number: int) -> bool:
-        return self._steps[number] > 1.12 * self._tightest
+        return self._steps[number] > LARGER * self._tightest
 
     def starts_row(self, number: int, row: list[_Level], *, is_first: bool) -> bool | None:
         """None if there is no telling."""
@@ -129,7 +123,7 @@ class _Rows:
         name = next((each.parts[0] for each in self.levels[number:] if 0 in each.parts), None)
         if name is None or self._stored_rows[name] != self._stored_rows[above]:
             return False
-        if above.y - name.y > 1.12 * self._tightest * name.size:
+        if above.y - name.y > LARGER * self._tightest * name.size:
             return True
         if name.text[0].islower() or name.text[0] == "(":
             return False
@@ -192,10 +186,12 @@ def _is_spaced_out(level: _Level, row: list[_Level]) -> bool:
     )
 
 
-def _heights_across(dividers: Sequence[Box], left: float, right: float) -> list[float]:
-    """Of the rules that cross most of a table. An underline does not."""
+def rules_across(lines: Sequence[Line], dividers: Sequence[Box]) -> list[float]:
+    """The heights of the rules between the lines that cross most of their width. An underline does not."""
+    left, right = min(line.left for line in lines), max(line.right for line in lines)
+    bottom, top = min(line.y for line in lines), max(line.y for line in lines)
     widths: dict[int, float] = {}
     for rule in dividers:
-        y = round(rule.middle[1])
-        widths[y] = widths.get(y, 0) + max(min(rule.right, right) - max(rule.left, left), 0)
+        if bottom < (y := round(rule.middle[1])) < top:
+            widths[y] = widths.get(y, 0) + max(min(rule.right, right) - max(rule.left, left), 0)
     return [y for y, width in widths.items() if width > 0.7 * (right - left)]

@@ -11,7 +11,7 @@ from onlyif.documents.pdf.drawing import MOST_SHAPES, Drawing
 from onlyif.documents.pdf.lines import Box, Line, Word, around, is_value, top_down
 from onlyif.documents.pdf.page import TURNED
 from onlyif.documents.pdf.pairs import in_pairs
-from onlyif.documents.pdf.rows import rows_of
+from onlyif.documents.pdf.rows import is_stored_by_cell, rows_of
 from onlyif.documents.pdf.tables import Field, Row, Table, filled, has_values, is_bold, rows_under
 
 SLACK = 3
@@ -30,7 +30,7 @@ def ruled_tables(lines: list[Line], drawing: Drawing, before: Table | None) -> t
     found: list[tuple[Box, Table]] = []
     for cells in sorted(_grids(upright, drawing.dividers), key=lambda cells: around(cells).width):
         whole = around(cells)
-        table, rest = _table(cells, lines)
+        table, rest = _table(_with_missing_rules(cells, lines), lines)
         if table and _is_table(table, before):
             for box, inner in found:
                 if whole.encloses(box):
@@ -61,9 +61,8 @@ def _grids(upright: list[Box], level: list[Box]) -> Iterator[list[Box]]:
     for group in _joined_up(rules):
         left, bottom, right, top = around(group)
         # A table may be open at its sides, or where a page cuts it.
-        outline = [Box(x, bottom, x, top) for x in (left, right)] + [
-            Box(left, y, right, y) for y in (bottom, top)
-        ]
+        outline = [Box(x, bottom, x, top) for x in (left, right)]
+        outline += [Box(left, y, right, y) for y in (bottom, top)]
         crossings = plumber.edges_to_intersections(merged(group + outline), SLACK, SLACK)
         cells = [Box(a, -d, c, -b) for a, b, c, d in plumber.intersections_to_cells(crossings)]
         yield from _stacked(cells)
@@ -112,6 +111,24 @@ def _stacked(cells: list[Box]) -> Iterator[list[Box]]:
         bottom = min(bottom, cell.bottom)
     if stack:
         yield stack
+
+
+def _with_missing_rules(cells: list[Box], lines: Sequence[Line]) -> list[Box]:
+    """Some styles rule the columns of every other row. A cell is cut if its words keep to those columns."""
+    sides = sorted({cell.left for cell in cells})
+    cut: list[Box] = []
+    for cell in cells:
+        inside = [x for x in sides if cell.left + SLACK < x < cell.right - SLACK]
+        level = [line for line in lines if cell.bottom < line.y < cell.top] if inside else []
+        runs = [run for line in level for run in line.runs if cell.left < run.left < cell.right]
+        places = {(bisect_left(inside, run.left), bisect_left(inside, run.right)) for run in runs}
+        # Words that could have run across the whole table, but wrap at a column, are in that column.
+        is_wrapped = cell.left == sides[0] and cell.right > sides[-1] + SLACK and len(level) > 1
+        if (len(places) > 1 or is_wrapped) and all(start == end for start, end in places):
+            cut += [cell._replace(left=a, right=b) for a, b in pairwise([cell.left, *inside, cell.right])]
+        else:
+            cut.append(cell)
+    return cut
 
 
 def _table(cells: list[Box], lines: list[Line]) -> tuple[Table | None, list[Line]]:
@@ -189,6 +206,9 @@ def _is_table(table: Table, before: Table | None) -> bool:
 def _apart(cell: Field) -> list[Line]:
     """The words in a cell that stand well apart from others. A number or a currency sign is no column."""
     pairs = [pair for line in cell.lines for pair in pairwise(line.runs)]
+    for above, line in pairwise(cell.lines):  # cells of unequal height may be centred
+        if above.y - line.y < 0.9 * line.size and (above.right < line.left or line.right < above.left):
+            pairs.append((above, line) if above.left < line.left else (line, above))
     return [after for run, after in pairs if run.text not in "£$€" and not run.text.isdigit()]
 
 
@@ -200,10 +220,11 @@ def _divided(rows: list[Row]) -> list[Row]:
         is_merged = len(set(row)) < len(row) or any(
             other is not row and set(other) & set(row) for other in rows
         )
+        columns = [each.lines for each in row]
         if is_merged or is_bold(row) or len(row[0].lines) < 2:
             divided.append(row)
-        elif _is_stack_of_values(row, is_sure=has_row_rules):
-            divided += rows_of([each.lines for each in row], [])
+        elif is_stored_by_cell(columns) or _is_stack_of_values(row, is_sure=has_row_rules):
+            divided += rows_of(columns, [])
         else:
             divided += in_pairs(row, only_numbered=has_row_rules)
     return divided

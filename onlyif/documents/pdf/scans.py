@@ -30,16 +30,14 @@ def scanned_part(page: Any, drawing: Drawing, lines: Sequence[Line]) -> Box | No
         has_picture = area > 0.03 or (bool(drawing.pictures) and not lines)
         if has_picture or drawing.curves > OUTLINED_TEXT:
             return frame
-    # A scanner may cut a page into strips or tiles.
-    wide = (
-        pictures
-        if area > 0.5
-        else [each for each in pictures if each.width > 0.3 * frame.width and each.height > 8]
-    )
-    if not wide:
+    if area > 0.5:  # a scanner may cut a page into strips or tiles
+        places, strokes = [around(pictures)], A_FEW_WORDS
+    else:
+        places = [each for each in pictures if each.width > 0.3 * frame.width and each.height > 8]
+        strokes = MORE_THAN_A_LOGO
+    if not places:
         return None
     pixels = _without_text(page, frame, lines)
-    places, strokes = ([around(wide)], A_FEW_WORDS) if area > 0.5 else (wide, MORE_THAN_A_LOGO)
     written = [each for each in places if _has_writing(_crop(pixels, frame, _within(each, body)), strokes)]
     return around(written) if written else None
 
@@ -66,9 +64,8 @@ def _without_text(page: Any, frame: Box, lines: Sequence[Line]) -> Any:
     pixels = pixels.reshape(pixels.shape[:2])
     for line in lines:
         size = max(word.size for word in line.words)
-        _crop(pixels, frame, Box(line.left - size, line.y - 0.4 * size, line.right + size, line.y + size))[
-            :
-        ] = -1
+        typed = Box(line.left - size, line.y - 0.4 * size, line.right + size, line.y + size)
+        _crop(pixels, frame, typed).fill(-1)
     return pixels
 
 

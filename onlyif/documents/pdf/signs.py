@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from typing import NamedTuple
 
 from onlyif.documents.pdf.drawing import MOST_SHAPES, Look
 from onlyif.documents.pdf.lines import Box, Line, Word
@@ -11,6 +11,14 @@ from onlyif.documents.symbols import UNKNOWN_SYMBOL, UNLABELLED_ICON, from_font
 _DINGBATS = re.compile(r"(w[ie][nb]g?dings)[ -]?([23]?)")
 LARGEST_DOT = 7
 MIXED_ICONS = "the items of a list have different icons, which could not be read"
+
+
+class _Bullet(NamedTuple):
+    """One that is drawn, or is in a font whose signs are unknown."""
+
+    line: Line
+    left: float
+    look: Look
 
 
 def as_shown(character: str, font: str) -> str:
@@ -24,26 +32,38 @@ def as_shown(character: str, font: str) -> str:
 
 def with_drawn_signs(lines: list[Line], marks: Mapping[Box, Look]) -> list[Line]:
     """Gives each item its bullet, and adds a line for each icon that stands alone, as in a table of ticks."""
+    bullets: list[_Bullet] = []
     for line in lines:
         first = line.words[0]
         if first.text == "o":  # Word's second-level bullet
             line.words[0] = first._replace(text="◦")
         elif first.text == UNKNOWN_SYMBOL and _is_bullet_among(line, lines):
             line.words[0] = first._replace(text="•")
+            bullets.append(_Bullet(line, first.left, (first.code,)))
     icons: list[Line] = []
-    items: list[tuple[Box, Line]] = []
     for mark in marks if len(marks) < MOST_SHAPES else ():
         if item := _add_bullet(mark, lines):
-            items.append((mark, item))
+            bullets.append(_Bullet(item, mark.left, marks[mark]))
         elif icon := _icon(mark, [*lines, *icons]):
             icons.append(icon)
-    # A tick and a cross may head two items of one list. A dot is too small to say anything.
-    large = sorted((each for each in items if each[0].width > LARGEST_DOT), key=lambda each: -each[1].y)
-    for (upper, above), (lower, line) in pairwise(large):
-        is_next = abs(upper.left - lower.left) < 3 and above.y - line.y < 3 * line.words[-1].size
-        if is_next and marks[upper] != marks[lower]:
-            above.doubt = line.doubt = MIXED_ICONS
+    for listed in _lists(bullets, lines):
+        if len({bullet.look for bullet in listed}) > 1:  # they may be ticks and crosses
+            for bullet in listed:
+                bullet.line.doubt = MIXED_ICONS
     return lines + icons if len(icons) > 1 else lines
+
+
+def _lists(bullets: Sequence[_Bullet], lines: Sequence[Line]) -> list[list[_Bullet]]:
+    """The bullets that stand one under another, until a line starts in their place or before it."""
+    lists: list[list[_Bullet]] = []
+    for bullet in sorted(bullets, key=lambda each: -each.line.y):
+        listed = next((each for each in reversed(lists) if abs(each[-1].left - bullet.left) < 3), None)
+        between = [line for line in lines if listed and bullet.line.y + 1 < line.y < listed[-1].line.y - 1]
+        if listed and not any(line.left < bullet.left + 3 < line.right for line in between):
+            listed.append(bullet)
+        else:
+            lists.append([bullet])
+    return lists
 
 
 def _is_bullet_among(line: Line, lines: Sequence[Line]) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from onlyif.documents.blocks import Block, Piece, loose_block
 from onlyif.documents.markers import MARKER
-from onlyif.documents.pdf.lines import Line, is_value
+from onlyif.documents.pdf.lines import Line, is_value, top_down
 
 BORROWED_HEADER = "the table has no header of its own, so that of the table before it was used"
 NO_HEADER = "the table seems to go on from an earlier one, but its columns do not match"
@@ -94,9 +94,9 @@ def carry_on(before: Table, table: Table) -> bool:
             table.put_in_doubt(NO_HEADER)
         return False
     repeated = 0
-    while repeated < min(len(rows), len(before.rows)) and _texts(rows[repeated]) == _texts(
-        before.rows[repeated]
-    ):
+    for row, earlier in zip(rows, before.rows, strict=False):
+        if _texts(row) != _texts(earlier):
+            break
         repeated += 1
     if not repeated and _has_own_header(table, before):
         return False
@@ -110,6 +110,31 @@ def carry_on(before: Table, table: Table) -> bool:
         row[0] = before.rows[-1][0]
     before.rows += rows
     return True
+
+
+def take_rest_of_cell(before: Table, lines: list[Line], floor: float) -> list[Line]:
+    """A page may open with the end of one cell, such as a last exclusion. Gives the page's other lines."""
+    taken: list[Line] = []
+    column = None
+    for line in top_down(line for line in lines if line.y > floor):
+        home = _column_of(line, before)
+        if not home or column not in (None, home) or len(line.runs) > 1:
+            break
+        column = home
+        taken.append(line)
+    if not column or not before.rows[-1][column].lines:
+        return lines
+    before.rows[-1][column].lines += taken
+    return [line for line in lines if line.y < taken[-1].y - 0.5 * taken[-1].size]
+
+
+def _column_of(line: Line, table: Table) -> int | None:
+    """The one whose lines it is set like."""
+    for row in table.rows:
+        for column, cell in enumerate(row):
+            if any(abs(line.left - each.left) < 2 and line.size == each.size for each in cell.lines):
+                return column
+    return None
 
 
 def borrow_header(table: Table, before: Table) -> None:

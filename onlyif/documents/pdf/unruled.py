@@ -31,6 +31,9 @@ def unruled_table(lines: Sequence[Line], dividers: Sequence[Box]) -> Table | Non
                 _merge(row, under)
     if len(table.rows) == 2 and len(set(table.rows[1])) == len(columns):  # a header over one tall row
         table.rows[1:] = in_pairs(table.rows[1])
+    crossing = sum(any(each.doubt == ACROSS_COLUMNS for each in row) for row in table.rows)
+    if crossing > 1:
+        table.put_in_doubt(ACROSS_COLUMNS)  # the columns themselves may be wrong
     _fill_down(table.rows)
     return table
 
