@@ -5,6 +5,7 @@ from datetime import date
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from onlyif.batch.likeness import Likeness
+from onlyif.batch.writing.decided import AMOUNT, WORKING
 from onlyif.decider import Decider
 from onlyif.facts import Fact
 from onlyif.result import Result
@@ -14,8 +15,6 @@ from onlyif.views.sums import working_in_words
 
 REMEMBERED = 4096
 MOST_DIFFER_AT = 1000
-AMOUNT, WORKING = "\U0010fffc", "\U0010fffd"
-"""Stand for the figures in what is written, until each person's own are put there."""
 
 
 class Fillable(Protocol):
@@ -113,10 +112,6 @@ class ByCode(Generic[T]):
         if result:
             result.method = self._method
         return result
-
-
-def with_figures(text: str, figures: Figures) -> str:
-    return text.replace(AMOUNT, figures.amount).replace(WORKING, figures.working)
 
 
 def _is_plain_text(figures: Figures) -> bool:

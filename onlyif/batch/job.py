@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from onlyif.asking import graph_for
 from onlyif.batch.by_code import ByCode, Layout, T
-from onlyif.batch.column_map import ColumnMap
-from onlyif.batch.fingerprints import Fingerprints
-from onlyif.batch.rows import JsonRows, Row, Warn
-from onlyif.batch.staff_list import StaffList
-from onlyif.batch.tables import is_table
+from onlyif.batch.reading.column_map import ColumnMap
+from onlyif.batch.reading.rows import JsonRows, Row, Warn
+from onlyif.batch.reading.staff_list import StaffList
+from onlyif.batch.reading.tables import is_table
+from onlyif.batch.writing.fingerprints import Fingerprints
 from onlyif.decider import Decider
 from onlyif.engines.adoption import fact_names
 from onlyif.errors import InputError, OnlyIfError

@@ -5,16 +5,16 @@ from datetime import date
 from functools import lru_cache
 
 from onlyif.batch.by_code import Layout
-from onlyif.batch.decided import ERROR, Decided
-from onlyif.batch.fingerprints import earlier_readings
 from onlyif.batch.job import Answering, Job, Source, cause_of
-from onlyif.batch.line_formats import Rendered, Written
-from onlyif.batch.output import Output, locked
 from onlyif.batch.preparing import check_rows, notes_on
-from onlyif.batch.rows import Row, id_hash
+from onlyif.batch.reading.rows import Row, id_hash
+from onlyif.batch.reading.staff_list import StaffList
 from onlyif.batch.runner import as_they_finish
-from onlyif.batch.staff_list import StaffList
-from onlyif.batch.summary import Summary, Tally
+from onlyif.batch.writing.decided import ERROR, Decided
+from onlyif.batch.writing.fingerprints import earlier_readings
+from onlyif.batch.writing.line_formats import Rendered, Written
+from onlyif.batch.writing.output import Output, locked
+from onlyif.batch.writing.summary import Summary, Tally
 from onlyif.errors import InputError
 
 UNCHECKED = (

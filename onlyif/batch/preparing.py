@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
-from onlyif.batch.draft_map import names_given, needed_by, questions_about, write_draft
-from onlyif.batch.headers import squashed
 from onlyif.batch.job import Job, Source
-from onlyif.batch.rows import JsonRows
-from onlyif.batch.staff_list import StaffList
+from onlyif.batch.reading.draft_map import names_given, needed_by, questions_about, write_draft
+from onlyif.batch.reading.headers import squashed
+from onlyif.batch.reading.rows import JsonRows
+from onlyif.batch.reading.staff_list import StaffList
 from onlyif.english.completion import complete
 from onlyif.errors import InputError
 

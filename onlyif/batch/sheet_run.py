@@ -7,18 +7,18 @@ from decimal import Decimal
 from functools import lru_cache
 
 from onlyif.batch.by_code import Layout
-from onlyif.batch.cells import Cell
-from onlyif.batch.decided import ERROR, Decided, with_its_reason
-from onlyif.batch.figure_columns import FigureColumn
 from onlyif.batch.job import Answering, Job, Source, cause_of
-from onlyif.batch.journal import Journal, hash_of
-from onlyif.batch.output import locked
 from onlyif.batch.preparing import check_rows, notes_on
-from onlyif.batch.rows import Row
+from onlyif.batch.reading.cells import Cell
+from onlyif.batch.reading.figure_columns import FigureColumn
+from onlyif.batch.reading.rows import Row
+from onlyif.batch.reading.staff_list import StaffList
 from onlyif.batch.runner import as_they_finish
-from onlyif.batch.sheet_writer import Value, check_suffix, fill
-from onlyif.batch.staff_list import StaffList
-from onlyif.batch.summary import Summary
+from onlyif.batch.writing.decided import ERROR, Decided, with_its_reason
+from onlyif.batch.writing.journal import Journal, hash_of
+from onlyif.batch.writing.output import locked
+from onlyif.batch.writing.sheet_writer import Value, check_suffix, fill
+from onlyif.batch.writing.summary import Summary
 from onlyif.engines.adoption import names_like
 from onlyif.errors import InputError, NoSuchModel
 

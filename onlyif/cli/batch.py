@@ -54,9 +54,9 @@ def batch(
     An .xlsx output, several questions or --all give your own sheet, with a column for each decision.
     """
     from onlyif.asking import graph_for
-    from onlyif.batch.column_map import load_column_map
     from onlyif.batch.job import Job
     from onlyif.batch.line_run import run_batch
+    from onlyif.batch.reading.column_map import load_column_map
     from onlyif.batch.sheet_run import run_sheet
     from onlyif.loading import load, load_rule, question_for
     from onlyif.nodes.graph_options import GraphOptions

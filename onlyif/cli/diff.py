@@ -45,7 +45,7 @@ def diff(
     model: str | None,
 ) -> None:
     """Prove which decisions differ between two rulebooks (.yaml), or between two documents."""
-    from onlyif.batch.column_map import load_column_map
+    from onlyif.batch.reading.column_map import load_column_map
     from onlyif.review.comparing import changes
     from onlyif.review.staff_effects import StaffEffects
     from onlyif.views.summary import one_line
@@ -76,7 +76,7 @@ def diff(
 
 
 def _sheet(out: Path, reads: list[Path | None], force: bool) -> Target:
-    from onlyif.batch.sheet_writer import check_suffix
+    from onlyif.batch.writing.sheet_writer import check_suffix
 
     check_suffix(out)
     target = Target(out, reads, is_private=True)

@@ -5,8 +5,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from onlyif.batch.decided import amount_in
 from onlyif.batch.likeness import Likeness
+from onlyif.batch.writing.decided import amount_in
 from onlyif.engines.adoption import unplaced
 from onlyif.errors import InputError
 from onlyif.lru_cache import LruCache

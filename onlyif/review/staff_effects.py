@@ -10,13 +10,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from onlyif.batch.column_map import ColumnMap
-from onlyif.batch.decided import Decided
-from onlyif.batch.draft_map import names_given, needed_by, questions_about
-from onlyif.batch.rows import JsonRows, Row, Warn
-from onlyif.batch.sheet_writer import Value, write_sheet
-from onlyif.batch.staff_list import StaffList
-from onlyif.batch.tables import is_table
+from onlyif.batch.reading.column_map import ColumnMap
+from onlyif.batch.reading.draft_map import names_given, needed_by, questions_about
+from onlyif.batch.reading.rows import JsonRows, Row, Warn
+from onlyif.batch.reading.staff_list import StaffList
+from onlyif.batch.reading.tables import is_table
+from onlyif.batch.writing.decided import Decided
+from onlyif.batch.writing.sheet_writer import Value, write_sheet
 from onlyif.errors import InputError
 from onlyif.review.comparing import paired
 from onlyif.review.impact import Effect, Impact, Side

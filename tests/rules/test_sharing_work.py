@@ -11,8 +11,8 @@ from random_books import VALUES, VARIABLES, RandomBook
 from small_books import TODAY, load
 
 from onlyif.batch.by_code import ByCode, Layout
-from onlyif.batch.decided import with_its_reason
-from onlyif.batch.line_formats import Csv
+from onlyif.batch.writing.decided import with_its_reason
+from onlyif.batch.writing.line_formats import Csv
 from onlyif.decider import Decider
 from onlyif.errors import InputError
 

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from onlyif.batch.column_map import ColumnEntry, ListEntry, TableEntry
-from onlyif.batch.columns import Column
-from onlyif.batch.staff_list import StaffList
+from onlyif.batch.reading.column_map import ColumnEntry, ListEntry, TableEntry
+from onlyif.batch.reading.columns import Column
+from onlyif.batch.reading.staff_list import StaffList
 from onlyif.engines.adoption import fact_names
 from onlyif.rules.book import Book, BookVariable
 from onlyif.web.asking.controls import variable_for

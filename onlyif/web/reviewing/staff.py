@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from onlyif.batch.column_map import ColumnMap, load_column_map
-from onlyif.batch.draft_map import draft_map, names_given, needed_by
 from onlyif.batch.job import Job
+from onlyif.batch.reading.column_map import ColumnMap, load_column_map
+from onlyif.batch.reading.draft_map import draft_map, names_given, needed_by
+from onlyif.batch.reading.staff_list import StaffList
 from onlyif.batch.sheet_run import run_sheet
-from onlyif.batch.staff_list import StaffList
 from onlyif.engines.choice import Model
 from onlyif.english.completion import complete
 from onlyif.errors import InputError

@@ -10,7 +10,7 @@ from langgraph.types import Command
 from scripted import PERMIT, SILENT, Scripted, says, stage_of
 
 import onlyif
-from onlyif.batch.line_formats import COLUMNS, Csv
+from onlyif.batch.writing.line_formats import COLUMNS, Csv
 from onlyif.engines import choice
 from onlyif.nodes import identify
 from onlyif.views.message import as_markdown

@@ -7,15 +7,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from onlyif.batch.cells import Unclear
-from onlyif.batch.column_map import ColumnMap, ListEntry
-from onlyif.batch.columns import Column
-from onlyif.batch.finding import Found, best_of, header_in
-from onlyif.batch.headers import Names, is_an_id, squashed
-from onlyif.batch.items import ItemSheet, item_matcher, items_across
-from onlyif.batch.matching import Matcher, surveyed
-from onlyif.batch.rows import Row, id_hash, repeated
-from onlyif.batch.tables import Table, tables_in
+from onlyif.batch.reading.cells import Unclear
+from onlyif.batch.reading.column_map import ColumnMap, ListEntry
+from onlyif.batch.reading.columns import Column
+from onlyif.batch.reading.finding import Found, best_of, header_in
+from onlyif.batch.reading.headers import Names, is_an_id, squashed
+from onlyif.batch.reading.items import ItemSheet, item_matcher, items_across
+from onlyif.batch.reading.matching import Matcher, surveyed
+from onlyif.batch.reading.rows import Row, id_hash, repeated
+from onlyif.batch.reading.tables import Table, tables_in
 from onlyif.errors import InputError
 from onlyif.rules.book import Book
 

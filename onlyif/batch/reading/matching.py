@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from onlyif.batch.cells import Cell, Unclear
-from onlyif.batch.column_map import FRACTION, ColumnEntry, ColumnMap, TableEntry
-from onlyif.batch.column_units import fit, is_percent
-from onlyif.batch.columns import ChoiceColumn, Column
-from onlyif.batch.decimal_marks import DecimalMarks
-from onlyif.batch.figure_columns import FigureColumn, OpenColumn, Writing
-from onlyif.batch.finding import Found, Line
-from onlyif.batch.headers import Heading, Names, is_a_question, squashed
+from onlyif.batch.reading.cells import Cell, Unclear
+from onlyif.batch.reading.column_map import FRACTION, ColumnEntry, ColumnMap, TableEntry
+from onlyif.batch.reading.column_units import fit, is_percent
+from onlyif.batch.reading.columns import ChoiceColumn, Column
+from onlyif.batch.reading.decimal_marks import DecimalMarks
+from onlyif.batch.reading.figure_columns import FigureColumn, OpenColumn, Writing
+from onlyif.batch.reading.finding import Found, Line
+from onlyif.batch.reading.headers import Heading, Names, is_a_question, squashed
 from onlyif.errors import InputError
 from onlyif.rules.book import BookVariable
 from onlyif.rules.standings import variable_at

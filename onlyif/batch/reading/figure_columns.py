@@ -6,13 +6,13 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from onlyif.batch.cells import Cell, Stored, Unclear
-from onlyif.batch.column_map import FRACTION, ColumnEntry
-from onlyif.batch.column_units import fit, in_unit, is_percent
-from onlyif.batch.columns import TRUTH, Column, Query, as_code
-from onlyif.batch.date_orders import MONTHS, DateOrders
-from onlyif.batch.decimal_marks import DecimalMarks
-from onlyif.batch.headers import Heading, is_a_question
+from onlyif.batch.reading.cells import Cell, Stored, Unclear
+from onlyif.batch.reading.column_map import FRACTION, ColumnEntry
+from onlyif.batch.reading.column_units import fit, in_unit, is_percent
+from onlyif.batch.reading.columns import TRUTH, Column, Query, as_code
+from onlyif.batch.reading.date_orders import MONTHS, DateOrders
+from onlyif.batch.reading.decimal_marks import DecimalMarks
+from onlyif.batch.reading.headers import Heading, is_a_question
 from onlyif.english.typed_numbers import BARE
 from onlyif.english.units_of_measure import one_of, whole_quantity
 from onlyif.english.values import NoValue, read_value, wanted

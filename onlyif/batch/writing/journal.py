@@ -15,8 +15,8 @@ from typing import Literal, TextIO
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from onlyif.batch.decided import Decided
-from onlyif.batch.output import beside
+from onlyif.batch.writing.decided import Decided
+from onlyif.batch.writing.output import beside
 from onlyif.errors import InputError
 from onlyif.safe_write import Target
 

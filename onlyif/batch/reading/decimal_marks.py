@@ -2,7 +2,7 @@
 
 import re
 
-from onlyif.batch.cells import Unclear
+from onlyif.batch.reading.cells import Unclear
 from onlyif.rules.amounts import decimals_of
 
 UNCLEAR = (

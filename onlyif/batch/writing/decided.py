@@ -7,9 +7,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from onlyif.batch.by_code import AMOUNT, with_figures
-from onlyif.batch.cells import Stored
-from onlyif.batch.sheet_writer import Value
+from onlyif.batch.reading.cells import Stored
+from onlyif.batch.writing.sheet_writer import Value
 from onlyif.english.phrasing import denied
 from onlyif.result import Result
 from onlyif.rules.amounts import currency_in, decimals_of
@@ -21,6 +20,8 @@ from onlyif.views.summary import expression_in_words, headline, in_passing, one_
 from onlyif.views.sums import sum_in_words
 
 DEPENDS, ERROR = "it depends", "error"
+AMOUNT, WORKING = "\U0010fffc", "\U0010fffd"
+"""Stand for the figures in what is written, until each person's own are put there."""
 QUOTES_SHOWN = 5
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -67,6 +68,10 @@ class Decided(NamedTuple):
         else:
             cell = Stored(self.figure, Decimal(self.figure), _number_format(self.unit) + note)
         return cell, self.reason, self.asks
+
+
+def with_figures(text: str, figures: Figures) -> str:
+    return text.replace(AMOUNT, figures.amount).replace(WORKING, figures.working)
 
 
 def outcome_of(result: Result) -> Decided:

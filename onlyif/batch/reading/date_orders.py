@@ -2,8 +2,8 @@
 
 import re
 
-from onlyif.batch.cells import Unclear
-from onlyif.batch.column_map import DateOrder
+from onlyif.batch.reading.cells import Unclear
+from onlyif.batch.reading.column_map import DateOrder
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _IN_DIGITS = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})((?:[T, ].*)?)")

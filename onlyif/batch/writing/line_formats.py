@@ -8,8 +8,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from onlyif.batch.by_code import with_figures
-from onlyif.batch.decided import DEPENDS, ERROR, Decided, amount_in, outcome_of
+from onlyif.batch.writing.decided import DEPENDS, ERROR, Decided, amount_in, outcome_of, with_figures
 from onlyif.result import Result
 from onlyif.rules.answers import Answer
 from onlyif.rules.working import Figures

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from onlyif.batch.cells import Cell, Stored
+from onlyif.batch.reading.cells import Cell, Stored
 from onlyif.errors import InputError
 from onlyif.safe_write import Target
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from onlyif.batch.column_map import DateOrder
-from onlyif.batch.column_units import fit, is_a_unit
+from onlyif.batch.reading.column_map import DateOrder
+from onlyif.batch.reading.column_units import fit, is_a_unit
 from onlyif.english.completion import complete
 from onlyif.english.names import as_name
 from onlyif.rules.book import Book, BookVariable

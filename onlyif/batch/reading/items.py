@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from onlyif.batch.cells import Cell, Unclear
-from onlyif.batch.column_map import ColumnMap, ListEntry
-from onlyif.batch.columns import Column
-from onlyif.batch.finding import Found
-from onlyif.batch.headers import Names
-from onlyif.batch.matching import Matcher, surveyed
+from onlyif.batch.reading.cells import Cell, Unclear
+from onlyif.batch.reading.column_map import ColumnMap, ListEntry
+from onlyif.batch.reading.columns import Column
+from onlyif.batch.reading.finding import Found
+from onlyif.batch.reading.headers import Names
+from onlyif.batch.reading.matching import Matcher, surveyed
 from onlyif.errors import InputError
 from onlyif.facts import Fact
 from onlyif.rules.book import BookVariable

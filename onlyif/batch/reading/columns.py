@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from onlyif.batch.cells import Cell, Unclear, Unsaved
-from onlyif.batch.column_map import ColumnEntry
+from onlyif.batch.reading.cells import Cell, Unclear, Unsaved
+from onlyif.batch.reading.column_map import ColumnEntry
 from onlyif.documents.quoting import plain
 from onlyif.english.values import says_nothing, wanted
 from onlyif.facts import Fact, as_fact

@@ -7,8 +7,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from onlyif.batch.cells import Cell
-from onlyif.batch.tables import encoding_of, text_of
+from onlyif.batch.reading.cells import Cell
+from onlyif.batch.reading.tables import encoding_of, text_of
 from onlyif.nodes.schemas import GraphInput
 
 Warn = Callable[[Iterable[str]], object]

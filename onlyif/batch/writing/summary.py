@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from onlyif.batch.decided import ERROR, Decided
+from onlyif.batch.writing.decided import ERROR, Decided
 from onlyif.rules.amounts import as_amount
 
 OUTCOMES_SHOWN, FACTS_SHOWN, QUESTIONS_SHOWN = 8, 5, 30

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from onlyif.batch.cells import Cell
-from onlyif.batch.column_units import is_a_unit
-from onlyif.batch.headers import squashed
-from onlyif.batch.tables import Table
+from onlyif.batch.reading.cells import Cell
+from onlyif.batch.reading.column_units import is_a_unit
+from onlyif.batch.reading.headers import squashed
+from onlyif.batch.reading.tables import Table
 
 OPENING_ROWS = 50
 _TOTAL = re.compile(r"(?i)(?:.* )?(?:sub-?)?totals?(?:\W*| \(.*\)| for .*)")

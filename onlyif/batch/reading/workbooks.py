@@ -12,7 +12,7 @@ from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
-from onlyif.batch.cells import Cell, Stored, Unsaved
+from onlyif.batch.reading.cells import Cell, Stored, Unsaved
 from onlyif.documents import limits
 from onlyif.english.values import as_words
 from onlyif.errors import InputError

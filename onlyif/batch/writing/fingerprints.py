@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from onlyif.batch.cells import Unclear
-from onlyif.batch.columns import TRUTH
-from onlyif.batch.figure_columns import FigureColumn
-from onlyif.batch.headers import is_a_question
-from onlyif.batch.rows import JsonRows, Row
-from onlyif.batch.staff_list import StaffList
+from onlyif.batch.reading.cells import Unclear
+from onlyif.batch.reading.columns import TRUTH
+from onlyif.batch.reading.figure_columns import FigureColumn
+from onlyif.batch.reading.headers import is_a_question
+from onlyif.batch.reading.rows import JsonRows, Row
+from onlyif.batch.reading.staff_list import StaffList
 from onlyif.english.names import as_name
 from onlyif.nodes.state import Json
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from onlyif.batch.line_formats import Csv, Format, JsonLines, Written
+from onlyif.batch.writing.line_formats import Csv, Format, JsonLines, Written
 from onlyif.errors import InputError
 from onlyif.safe_write import Target, replacing
 

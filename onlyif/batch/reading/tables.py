@@ -10,8 +10,8 @@ from typing import Protocol, TextIO
 
 import chardet
 
-from onlyif.batch.cells import Cell
-from onlyif.batch.workbooks import sheets_in
+from onlyif.batch.reading.cells import Cell
+from onlyif.batch.reading.workbooks import sheets_in
 from onlyif.documents.formats import UNREAD
 from onlyif.errors import InputError
 

@@ -8,10 +8,10 @@ from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
 
-from onlyif.batch.column_map import ColumnEntry, ListEntry
-from onlyif.batch.columns import Column
-from onlyif.batch.headers import Names, squashed
-from onlyif.batch.staff_list import StaffList
+from onlyif.batch.reading.column_map import ColumnEntry, ListEntry
+from onlyif.batch.reading.columns import Column
+from onlyif.batch.reading.headers import Names, squashed
+from onlyif.batch.reading.staff_list import StaffList
 from onlyif.english.values import wanted
 from onlyif.rules.book import Book
 from onlyif.rules.dependencies import expressions_in, reached_from
