@@ -13,7 +13,7 @@ from onlyif.documents.grid import Cell, table_blocks
 from onlyif.documents.html import html_blocks
 from onlyif.documents.notes import raised
 from onlyif.documents.outline import Line, outline_blocks, read_line
-from onlyif.documents.symbols import UNLABELLED_ICON, as_label, with_doubts
+from onlyif.documents.symbols import EMPTY_BOX, TICKED_BOX, UNLABELLED_ICON, as_label, with_doubts
 
 _FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=\w+ ?[:=]).*?\n\1[ \t]*(?:\r?\n|$)", re.DOTALL)
 _TARGET = r"\((?:[^()]|\([^()]{0,300}\)){0,2000}\)"
@@ -22,6 +22,7 @@ _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<entity>&#?\w{1,30};)|(?P<space><br ?/?>|(?<=\n)[ \t]*>+)"
     rf"|!\[[^\[\]]{{0,500}}\]{_TARGET}|\[\^(?P<note>[\w-]+)\]:?|<sup>(?P<raised>[^<]{{1,20}})</sup>"
     rf"|<!--.{{0,5000}}?-->|\{{%[^{{}}]*%\}}|\{{[:#][^{{}}]*\}}"
+    r"|(?:(?<=[-*+] )|(?<=[0-9][.)] ))\[(?P<box>[ xX])\](?=\s)"
     r"|~~[^~]{1,2000}~~|<(?P<struck>del|s|strike)\b[^<>]*>.{0,2000}?</(?P=struck)>"
     r"|<(?P<styled>\w+) [^<>]*line-through[^<>]*>.{0,2000}?</(?P=styled)>"
     r"|</?[a-zA-Z][a-zA-Z0-9-]*(?:\s+[\w-]+=[^<>]*)?\s*/?>"
@@ -45,6 +46,8 @@ def inline_pieces(text: str, start: int, end: int) -> list[Piece]:
             pieces += inline_pieces(text, *markup.span(markup.lastgroup))
         elif markup["note"]:
             pieces.append(Piece(*markup.span(), "", f"^{markup['note']}"))
+        elif markup["box"]:
+            pieces.append(Piece(*markup.span(), EMPTY_BOX if markup["box"] == " " else TICKED_BOX))
         elif markup["raised"]:
             pieces += map(raised, inline_pieces(text, *markup.span("raised")))
         elif markup.lastgroup in ("escaped", "entity", "space"):

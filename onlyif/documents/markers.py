@@ -5,7 +5,7 @@ import re
 BULLETS = "•●▪■‣·∙◦○▫□➢►✓\uf0b7\uf0a7\uf0d8"
 _COUNTER = r"(?:[0-9]{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
 MARKER = re.compile(
-    rf"(?:(?P<bullet>[{BULLETS}](?=\s*\S)|[-*+–—](?=\s)|o(?=\t| {{2}}))(?:\s+\[[ x]\])?"
+    rf"(?:(?P<bullet>[{BULLETS}](?=\s*\S)|[-*+–—](?=\s)|o(?=\t| {{2}}))"
     rf"|(?P<label>(?:\({_COUNTER}\) ?)*\({_COUNTER}\)|[0-9]{{1,2}}(?:\.[0-9]{{1,2}})+\.?(?=\s+[A-Z(\"“‘*])"
     rf"|{_COUNTER}(?:\.?\)|\.))(?:(?=\s)|(?<=\))(?=[a-zA-Z])))\s*"
 )

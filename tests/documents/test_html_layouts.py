@@ -219,6 +219,11 @@ def test_a_stacked_fraction_is_a_doubt():
     assert "equation" in unit.doubt
 
 
+def test_a_markdown_task_list_keeps_its_boxes():
+    units = read_text("- [x] Fire\n- [ ] Flood\n\n1. [X] Theft, for [x] days", "cover")
+    assert [unit.text for unit in units] == ["☒ Fire", "☐ Flood", "☒ Theft, for [x] days"]
+
+
 def test_a_picture_alone_in_a_markdown_cell_is_its_label_or_a_doubt():
     _, car, van = read_text("|Cover|Gold|\n|-|-|\n|Car| ![No](n.png) |\n|Van|![](y.png)|", "plans")
     assert (car.labelled(), car.doubt, "no label" in van.doubt) == ("Cover: Car; Gold: No", None, True)
