@@ -53,7 +53,8 @@ def check(
         report = check_book(reviewed.book, units, reviewed.lines)
     elif target:
         click.echo(
-            "Nothing is recorded while a quote is gone or an example fails. Mend those first.", err=True
+            "Nothing is recorded while a quote or a figure is gone, or an example fails. Mend those first.",
+            err=True,
         )
     if page:
         page.write_text(book_page(reviewed.book, units, tasks_of(reviewed.book, report)))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from onlyif.documents.units import Unit
 from onlyif.drafting.drafts import loaded
+from onlyif.drafting.loose_ends import with_loose_ends_noted
 from onlyif.drafting.updating import Update, data_of
 from onlyif.errors import InputError
 from onlyif.loading import LoadedRule
@@ -37,6 +38,7 @@ def finished(
         )
     data = update.without_leftovers(data) if update else data
     notes = list(update.notes(data, loaded(data))) if update else []
+    data = with_loose_ends_noted(data, update) if update else data
     data = _with_examples(data, people, update.base if update else {}) | as_data(review_of(units))
     text = rewritten(update.old.text, data) if update else as_yaml(data)
     return Drafted(text, [*notes, *_to_do(_report_on(text, units))])

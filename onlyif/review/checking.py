@@ -46,7 +46,7 @@ NAMES_SHOWN = 10
 class Report:
     changes: list[Change]
     faults: list[Remark]
-    """Quotes that are gone, and examples that fail."""
+    """Quotes and figures that are gone, and examples that fail."""
     refusals: list[Remark]
     drafts: list[Remark]
     findings: list[Finding]
@@ -77,6 +77,8 @@ def check_book(
                 )
             if isinstance(line, BookCondition) and line.refused:
                 refusals.append(Remark(f"{name}: {line.refused}", places[id(line)]))
+    changes = changes_since_review(book, units)
+    faults += _figures_dropped(book, units, changes, places)
     findings = [
         *_of_the_logic(book, flaws),
         *_figures_astray(book, units, found, places),
@@ -91,6 +93,7 @@ def check_book(
             findings.append(Finding("disputed", message, about, ("examples", number)))
         else:
             faults.append(Remark(message, ("examples", number)))
+    findings = list({each.message: each for each in findings}.values())  # as for each column of a table
     findings += map(_as_finding, _unused_rules(book, units, found.values()))
     drafts = [
         Remark(f"{label} has a draft ruling: {line.ruling}", places[id(line)])
@@ -98,7 +101,7 @@ def check_book(
         if _is_draft(line)
     ]
     return Report(
-        changes_since_review(book, units),
+        changes,
         faults,
         refusals,
         drafts,
@@ -179,6 +182,9 @@ def _limits_at_odds(book: Book) -> Iterator[Finding]:
         limits = [each for each in find_quantities(condition.text) if each.bounded] if condition.when else []
         if len(limits) != 1 or not (tested := tested_variable(book, name)):
             continue
+        beside = numbers_in(condition.text[: limits[0].start] + condition.text[limits[0].end :])
+        if beside.intersection(numbers_of(parse(condition.when or ""))):  # as in "48 knots (55 mph)"
+            continue
         said = limit_as_test(condition.text[limits[0].start : limits[0].end], tested, book.variables[tested])
         run = for_anyone(
             Book(
@@ -205,9 +211,7 @@ def _figures_astray(
 ) -> Iterator[Finding]:
     """As an edit may bring in. A formula may draw on the whole document, and a ruling on anything."""
     figures = figures_of(" ".join(unit.text for unit in units))
-    worked: dict[int, list[Expression]] = {}
-    for branch in (each for name, value in book.values.items() for each in branches_of(name, value)):
-        worked.setdefault(id(branch.line), []).extend(filter(None, (branch.when, branch.then)))
+    worked = _expressions_by_line(book)
     for label, line in book.lines():
         if not (passage := found[id(line)]) or getattr(line, "ruling", None):
             continue
@@ -223,6 +227,30 @@ def _figures_astray(
                 f"{label} has {number_text(min(astray))}, which is not in the document where it is quoted."
             )
             yield Finding("figure", message, [label, line], places[id(line)])
+
+
+def _figures_dropped(
+    book: Book, units: Sequence[Unit], changes: Sequence[Change], places: dict[int, Where]
+) -> Iterator[Remark]:
+    """A rate can change while the words that its line quotes, such as a table's header, stay."""
+    earlier = " ".join(unit.text for each in changes if each.edit for unit in each.edit.before)
+    if not earlier:
+        return
+    dropped = figures_of(earlier) - figures_of(" ".join(unit.text for unit in units))
+    worked = _expressions_by_line(book)
+    for label, line in book.lines():
+        expressions = worked.get(id(line), _figures_of(line)[1])
+        if stale := dropped.intersection(n for each in expressions for n in numbers_of(each)):
+            yield Remark(
+                f"{label} has {number_text(min(stale))}, which the policy no longer has.", places[id(line)]
+            )
+
+
+def _expressions_by_line(book: Book) -> dict[int, list[Expression]]:
+    worked: dict[int, list[Expression]] = {}
+    for branch in (each for name, value in book.values.items() for each in branches_of(name, value)):
+        worked.setdefault(id(branch.line), []).extend(filter(None, (branch.when, branch.then)))
+    return worked
 
 
 def _figures_of(line: Cited) -> tuple[str, list[Expression]]:

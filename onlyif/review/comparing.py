@@ -110,6 +110,7 @@ def _words(book: Book) -> list[str]:
             words.append(line.ruling if line.approved else f"{line.ruling} (a draft ruling)")
     words += [each.text for each in book.conditions.values() if each.when is None]
     words += [each.note for each in book.decisions.values()]
+    words += [] if book.decision.is_burden is None else [f"is_burden: {str(book.decision.is_burden).lower()}"]
     return list(dict.fromkeys(filter(None, words)))
 
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise
 from typing import Any
 
 import yaml
@@ -69,12 +69,12 @@ def rewritten(text: str, data: Data) -> str:
     """`text` with only those entries changed in which `data` differs."""
     text = text.replace("\r\n", "\n")  # a file is written with its own system's line ends
     before, after = parse_yaml(text, "The book")[0], as_data(data)
-    tree = _yaml(text).load(text)
+    code, above = _without_comment_lines(text)
+    tree = _yaml(text).load("\n".join([*code, ""]))
     _bring_up_to(tree, before, after)
-    dumped = _dumped(tree, text)
-    # Neither is right where an entry that changed was shared through an alias.
-    versions = (each for each in (_with_comments_in_place(text, dumped), dumped) if _holds(each, after))
-    result = next(versions, None) or as_yaml(after)
+    result = _with_comment_lines(code, above, _dumped(tree, text).rstrip("\n").split("\n"))
+    if not _holds(result, after):  # an entry that changed was shared through an alias
+        result = as_yaml(after)
     lost = Counter(_comments_in(text)) - Counter(_comments_in(result := _with_record_note(result)))
     return result + _MOVED_NOTE + "".join(f"{each}\n" for each in lost.elements()) if lost else result
 
@@ -86,25 +86,32 @@ def _holds(text: str, data: Data) -> bool:
         return False
 
 
-def _with_comments_in_place(before: str, after: str) -> str:
-    """A comment on a line of its own is about what follows it, but the writer ties it to what precedes it."""
-    old, new = before.split("\n"), after.split("\n")
+def _without_comment_lines(text: str) -> tuple[list[str], list[list[str]]]:
+    """The other lines, and the comments and empty lines that stand above each of them and above the end.
+
+    Such a comment is about what follows it, but ruamel would tie it to what precedes it.
+    """
+    scalars = (each for each in yaml.scan(text) if isinstance(each, yaml.ScalarToken))
+    within = {n for each in scalars for n in range(each.start_mark.line + 1, each.end_mark.line)}
+    code, above = list[str](), [list[str]()]
+    for number, line in enumerate(text.removesuffix("\n").split("\n")):
+        if number not in within and line.strip()[:1] in ("", "#"):
+            above[-1].append(line)
+        else:
+            code.append(line)
+            above.append([])
+    return code, above
+
+
+def _with_comment_lines(old: list[str], above: list[list[str]], new: list[str]) -> str:
     lines: list[str] = []
-    kept = {line for line in new if line.strip()}
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        comments = _closing_comments(lines if tag == "insert" else old[start:end])
-        if tag == "insert":
-            del lines[len(lines) - len(comments) :]
-        lines += new[new_start:new_end]
-        is_lost = tag != "equal" and kept.isdisjoint(comments) and not _closing_comments(lines)
-        if tag == "insert" or is_lost:
-            lines += comments
-    return "\n".join(lines)
-
-
-def _closing_comments(lines: list[str]) -> list[str]:
-    """With the empty lines among them."""
-    return list(takewhile(lambda line: line.strip()[:1] in ("", "#"), reversed(lines)))[::-1]
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag == "equal" or end - start == new_end - new_start:
+            for comments, line in zip(above[start:end], new[new_start:new_end], strict=True):
+                lines += [*comments, line]
+        else:
+            lines += [*chain(*above[start:end]), *new[new_start:new_end]]
+    return "\n".join([*lines, *above[-1], ""])
 
 
 def _bring_up_to(tree: Any, before: Any, after: Any) -> None:

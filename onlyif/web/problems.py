@@ -5,6 +5,7 @@ import traceback
 from flask import Flask, current_app, render_template, request
 from werkzeug.exceptions import HTTPException
 
+from onlyif.engines.adoption import REVIEW_AGAIN
 from onlyif.errors import InputError, KeyRefused, ModelError, NoSuchModel, OnlyIfError
 from onlyif.web.jobs import Busy
 
@@ -43,7 +44,15 @@ def in_words(error: BaseException) -> str:
     is_operator = current_app.config["IS_PRIVATE"] or (request.blueprint or "").startswith("review")
     if isinstance(error, Unreadable) and not is_operator:
         return "The policy cannot be read just now. Tell whoever runs this service."
-    return MODEL_FAILED if isinstance(error, ModelError | NoSuchModel) and not is_operator else str(error)
+    return (
+        MODEL_FAILED
+        if isinstance(error, ModelError | NoSuchModel) and not is_operator
+        else _for_anyone(error)
+    )
+
+
+def _for_anyone(error: OnlyIfError) -> str:
+    return str(error).replace(REVIEW_AGAIN, "The policy's owner must review it first.")
 
 
 def _page_for(error: Exception) -> tuple[str, int]:

@@ -45,18 +45,23 @@ class Site:
     def __init__(self, files: Sequence[Path], rule: Path | None, model: Model = None) -> None:
         """`rule` is where the book is, or is to be made."""
         self.files, self.rule, self.model = list(files), rule, model
-        self.is_published = bool(rule and rule.exists())
-        """False while there is no book, or only a draft that its owner has not yet put to use."""
+        self._had_a_book = self.is_published
         # The local engine already uses every core.
         self.jobs = Jobs(CHAT_CALLS_AT_ONCE if engine_for(model).concluder else 1)
         self._policy = Watched(self.files, self._read_policy)
         self._with_book = Watched([*self.files, *([rule] if rule else [])], self._read_book)
 
+    @property
+    def is_published(self) -> bool:
+        """False while there is no book, or only a draft that its owner has not yet put to use."""
+        return bool(self.rule and self.rule.exists())
+
     def policy(self) -> Policy:
         return self._policy.now()
 
     def published(self) -> Published:
-        return self._with_book.now() if self.is_published else Published(self.policy(), None, None)
+        self._had_a_book |= self.is_published  # if it then goes, no model quietly takes its place
+        return self._with_book.now() if self._had_a_book else Published(self.policy(), None, None)
 
     def _read_policy(self) -> Policy:
         loaded, skipped = load(self.files)

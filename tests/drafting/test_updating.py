@@ -192,3 +192,20 @@ def test_a_ruling_is_a_draft_again_on_a_line_whose_logic_changed(update):
     update("values:\n  late_charge: {formula: 'min(2 * max(days_late - 1, 0), 30)', quote: £2 for each day}")
     value = load_rule("new.yaml").book.values["late_charge"]
     assert (value.ruling, value.approved) == ("Sundays count as days.", False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "name", "words"),
+    [
+        ("18 or over.", "18 or over. Debtors cannot.", "borrow", 'now says "Debtors cannot."'),
+        ("up to £30", "up to £45", "charge", "has 30, which the policy no longer has"),
+    ],
+)
+def test_an_update_that_misses_the_change_leaves_its_decision_in_doubt(update, old, new, name, words):
+    edit("policy.md", old, new)
+    assert words in update("format: 3").stderr
+    assert (words in asked(name).warnings[0], asked(name).is_yes, asked("locker").is_yes) == (
+        True,
+        False,
+        True,
+    )

@@ -41,3 +41,10 @@ def test_an_id_that_is_no_finding_changes_nothing(check):
     before = read("book.yaml")
     done = check("--accept-finding", "gap-000000")
     assert (done.exit_code, "no finding gap-000000" in done.stderr, read("book.yaml")) == (2, True, before)
+
+
+def test_a_gap_is_found_between_tiers_in_two_units(check):
+    tiers = """{text: baby, rule: 'in_unit(age, "months") < 6', quote: Members}
+      - {text: child, rule: age >= 1, quote: Members}"""
+    edit("book.yaml", "{text: yes, rule: volunteer, quote: You can rent a locker}", tiers)
+    assert re.search(r"none applies to age=0\.[5-9]", check().stdout)

@@ -236,3 +236,10 @@ def test_a_new_rate_leaves_the_example_books_deadline_working(cli):
     write("policy.md", read(examples / "expenses-policy.md").replace("50p", "55p"))
     said = cli("check", "policy.md", "--rule", examples / "expenses-book.yaml").stdout
     assert "Not answered until it is reviewed: claim_total." in said
+
+
+def test_nothing_is_accepted_while_a_formula_has_a_figure_that_the_policy_dropped(cli):
+    edit("policy.md", "£30", "£45")
+    done = cli("check", "policy.md", "--rule", "book.yaml", "--accept")
+    assert (done.exit_code, "has 30, which the policy no longer has" in done.stdout) == (1, True)
+    assert list(refused()) == ["charge"]

@@ -7,6 +7,7 @@ from library import BOOK
 from onlyif.rules.book_file import parse_yaml
 from onlyif.rules.book_writing import as_yaml, rewritten
 
+MOVED = "# Comments that stood on lines which have been rewritten:\n"
 ROOT = Path(__file__).parents[2]
 BOOKS = [*ROOT.glob("examples/*.yaml"), *ROOT.glob("tests/stored/**/*.yaml"), *ROOT.glob("tests/*/book.yaml")]
 
@@ -18,8 +19,8 @@ def data_in(text):
 @pytest.mark.parametrize("path", BOOKS, ids=lambda path: path.name)
 def test_adding_a_key_leaves_every_word_as_it_was(path):
     text = path.read_text(encoding="utf-8")
-    written = rewritten(text, data_in(text) | {"accepted": {"a": "b"}})
-    assert written.split() == f"{text}accepted:\n  a: b\n".split()
+    written = rewritten(text, data_in(text) | {"added": {"a": "b"}})
+    assert written.split() == f"{text}added:\n  a: b\n".split()
 
 
 @pytest.mark.parametrize(
@@ -61,3 +62,10 @@ def test_a_comment_stays_above_its_line_when_another_comes_or_goes(without, adde
     short, long = without.format(""), without.format(added)
     assert rewritten(short, parse_yaml(long, "")[0]) == long
     assert rewritten(long, parse_yaml(short, "")[0]) == short
+
+
+def test_a_comment_stays_above_the_line_that_it_is_about():
+    text = "v:\n# one\n- {w: a}  # c\n# two\n- w: b  # d\n  t: |\n    # text\n    x\n\n# three\nx: 1\n"
+    data = data_in(text)
+    assert rewritten(text, data | {"x": "2"}) == text.replace("x: 1", "x: 2")
+    assert rewritten(text, data | {"v": data["v"][:1]}).endswith("# three\nx: 1\n\n" + MOVED + "# d\n")

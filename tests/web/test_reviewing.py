@@ -8,6 +8,8 @@ from serving import Visitor, app_for
 
 from onlyif.loading import load_rule
 from onlyif.web import limits
+from onlyif.web.reviewing.desk import Desk
+from onlyif.web.reviewing.fields import with_fields
 
 DRAFT = BOOK.replace("    approved: true\n", "")
 CHARGE = "/review/line/values.late_charge"
@@ -288,3 +290,16 @@ def test_no_page_shows_a_sheets_unquoted_rows(owner):
     addresses = ("", "book", "line/decisions.paid", "line/decisions.paid.answers.0", "try/paid")
     pages = [owner.open(f"/review/{each}").text for each in addresses] + [owner.press("See their").text]
     assert ("£420" in pages[1], [each for each in pages if "Lund" in each]) == (True, [])
+
+
+def test_a_book_made_in_place_of_a_deleted_one_is_a_draft(owner):
+    Path("book.yaml").unlink()
+    assert owner.app.extensions["onlyif"].is_published is False
+    assert Desk(owner.app.extensions["onlyif"]).path.name == "book.draft.yaml"
+
+
+def test_a_ruling_is_a_draft_again_once_its_lines_logic_is_edited():
+    line = {"formula": "a <= 5", "ruling": "Five is in.", "approved": "true"}
+    edits = ({"formula": "a < 5"}, {"quote": "five"})
+    after = [with_fields({"values": {"v": line}}, ("values", "v"), each)["values"]["v"] for each in edits]
+    assert ["approved" in each for each in after] == [False, True]

@@ -106,10 +106,21 @@ class Search:
 
     def conversions(self) -> Iterator[Test]:
         """What `in_unit` comes to for most people, though not for all."""
+        return (compare("==", term, usual) for term, usual in self._usual_conversions())
+
+    def as_usually_converted(self, test: Test) -> Test:
+        """So that a figure and its conversions move together."""
+        pairs = [
+            (term, usual if usual.is_real() else z3.ToReal(usual))
+            for term, usual in self._usual_conversions()
+        ]
+        return z3.substitute(as_term(test, self.anyone.context), *pairs) if pairs else test
+
+    def _usual_conversions(self) -> Iterator[tuple[Any, Any]]:
         for fact in self.facts:
             for unit, term in fact.converted.items():
                 if ratio := self.anyone.ratio(fact.declared.unit, unit):
-                    yield compare("==", term, multiply(fact.term, ratio))
+                    yield term, multiply(fact.term, ratio)
 
 
 def _checked(solver: Any, seconds: float) -> bool | None:

@@ -26,7 +26,7 @@ class Gap(NamedTuple):
 
 def gaps_between(search: Search, offers: Sequence[Offer], is_left_out: Test) -> Iterator[Gap]:
     """People with no answer, who would get one if one of their figures were lower, and if it were higher."""
-    answered = any_of(*(each.holds for each in offers))
+    answered = search.as_usually_converted(any_of(*(each.holds for each in offers)))
     unanswered = all_of(negated(answered), negated(is_left_out))
     if len(offers) < 2 or not search.may_be(unanswered):
         return

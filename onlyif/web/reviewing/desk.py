@@ -68,7 +68,7 @@ class Desk:
     def path(self) -> Path:
         """A draft has a file of its own, so that it is not taken for reviewed, even after a restart."""
         own = self.published_path
-        return own if self.site.is_published or own.exists() else own.with_stem(f"{own.stem}.draft")
+        return own if self.site.is_published else own.with_stem(f"{own.stem}.draft")
 
     def text(self) -> str:
         """Empty where there is no book."""
@@ -105,7 +105,6 @@ class Desk:
             if draft != target.path:
                 target.write_text(text.replace("\r\n", "\n"))
                 draft.unlink()
-            self.site.is_published = True
 
     def start(self, work: Callable[[Say], T]) -> Job[T]:
         """An owner may have several tabs at work."""

@@ -8,11 +8,13 @@ from onlyif.documents.units import Unit
 from onlyif.errors import InputError
 from onlyif.review.checking import check_book, outcomes_in
 from onlyif.review.comparing import Change, changes
+from onlyif.review.flaws import flaws_in
 from onlyif.rules.book import Book, Example
+from onlyif.rules.dependencies import only
 from onlyif.web.jobs import Say
 from onlyif.web.reviewing.staff import Upload
 
-_SLIPS = ("figure", "limit", "units")
+_SLIPS = ("figure", "limit", "units", "note")
 """The kinds of finding that a slip in one line brings in."""
 
 
@@ -43,6 +45,7 @@ def effects_of(old: Book, new: Book, units: Sequence[Unit], staff: Upload | None
     problems = [each.message for each in after.faults if each.where[0] != "examples"]
     known = {each.id for each in before.findings}
     problems += (each.message for each in after.findings if each.kind in _SLIPS and each.id not in known)
+    problems += _new_flaws(old, new, touched)
     tallies = None
     if staff and touched:
         say("Trying both versions on your staff list")
@@ -50,7 +53,16 @@ def effects_of(old: Book, new: Book, units: Sequence[Unit], staff: Upload | None
             tallies = staff.effects(old, new, touched)
         except InputError as error:
             problems.append(f"Your staff list could not be tried. {error}")
-    return Effects(touched, list(_moved(old, new)), tallies, problems)
+    return Effects(touched, list(_moved(old, new)), tallies, list(dict.fromkeys(problems)))
+
+
+def _new_flaws(old: Book, new: Book, touched: Sequence[Change]) -> Iterator[str]:
+    """A new option changes nobody's outcome, but those who choose it may get none."""
+    for change in (each for each in touched if each.new and each.is_in_logic):
+        earlier = flaws_in(only(old, change.old)) if change.old else ()
+        known = {(each.kind, *each.where[:2]) for each in earlier}
+        later = flaws_in(only(new, change.new or ""))
+        yield from (each.message for each in later if (each.kind, *each.where[:2]) not in known)
 
 
 def _moved(old: Book, new: Book) -> Iterator[Moved]:

@@ -1,5 +1,6 @@
 """The form for one line of a book: its fields, what they hold, and the book that other entries make."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -118,12 +119,13 @@ def with_fields(data: Data, where: Where, changed: Mapping[str, str], width: int
         elif not text:
             line.pop(key, None)
         else:
-            line[key] = _several(text) if key == "options" and ";" in text else text
+            line[key] = _several(text) if key == "options" and re.search("[;,]", text) else text
     # What the new words have made untrue.
     for key, outdated in (("when", "refused"), ("when", "limit"), ("expect", "disputed")):
         if key in changed:
             line.pop(outdated, None)
-    if "ruling" not in line:
+    is_other_logic = not changed.keys() <= CANNOT_CHANGE_AN_OUTCOME and "approved" not in changed
+    if "ruling" not in line or is_other_logic:  # it was approved of the line as that stood
         line.pop("approved", None)
     was_bare = isinstance(_at(data, where), list) and line.keys() == {"cells"}
     _at(data, where[:-1])[where[-1]] = line["cells"] if was_bare else line
@@ -190,7 +192,7 @@ def _as_a_mapping(line: Any) -> Data:
 
 
 def _several(text: str) -> list[str]:
-    return [each.strip() for each in text.split(";") if each.strip()]
+    return [each.strip() for each in text.split(";" if ";" in text else ",") if each.strip()]
 
 
 def _as_typed(value: Any) -> str:
