@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
-from itertools import accumulate, chain, combinations, islice
+from itertools import accumulate, combinations, islice
 from operator import xor
 from typing import Any
 
@@ -13,7 +13,7 @@ from onlyif.rules.dependencies import reached_from
 from onlyif.rules.evaluator import Evaluation, Program
 from onlyif.rules.forks import Unknowns
 from onlyif.rules.given import Facts
-from onlyif.rules.syntax import Expression
+from onlyif.rules.syntax import Expression, Node
 from onlyif.rules.unknowns import Cut, Fork, Subject, attempt, forks_and_leaves
 
 MAX_CHANGES = 10
@@ -67,12 +67,22 @@ def _smallest(
 
     found, run = ways(())
     movable = [each for each in variables if facts.values.get(each) is not None or each in run.assumed]
-    sets = chain.from_iterable(combinations(movable, size) for size in range(1, len(movable) + 1))
-    for hidden in islice(sets, MOST_TRIES):
+    needed = [each for each in _failing_alone(run, wanted) if each in movable]
+    others = [each for each in movable if each not in needed]
+    sets = ((*needed, *more) for size in range(len(others) + 1) for more in combinations(others, size))
+    for hidden in islice(filter(None, sets), MOST_TRIES):
         mask = sum(bits[each] for each in hidden)
         if all(each & mask != each for each in found):
             found += ways(hidden)[0]
     return [[name for name in names if mask & bits[name]] for mask in _minimal(found) if mask]
+
+
+def _failing_alone(run: Evaluation, wanted: Expression) -> list[str]:
+    """The names that every change must include, since a required test of nothing else fails."""
+    required = wanted.parts if isinstance(wanted, Node) and wanted.operator == "and" else ()
+    failing = (each for each in required if attempt(run.program.closure(each), run, {}) is False)
+    below = (_names_below(run.program, each)[0] for each in failing)
+    return list(dict.fromkeys(names[0] for names in below if len(names) == 1))
 
 
 def _for_anyone(program: Program, facts: Facts, names: Iterable[str], unknowns: Unknowns) -> dict[str, Any]:

@@ -165,5 +165,5 @@ def test_no_input_or_context_reaches_a_file_a_model_folder_or_a_host(tmp_path, s
         )
     )
     assert (report["touched"], report["watching"], server.requests) == ([], True, [])
-    assert len(report["outputs"]) == len(runs) - 5  # a rule that is only a name is refused
+    assert len(report["outputs"]) == len(runs) - 10  # a rule that is only a name, or is of another text
     assert "password" not in str(report["outputs"])
