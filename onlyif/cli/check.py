@@ -35,6 +35,7 @@ def check(
     from onlyif.loading import load, load_rule, units_in
     from onlyif.review.accepting import accepted
     from onlyif.review.checking import check_book
+    from onlyif.review.flaws import flaws_in
     from onlyif.review.to_do import tasks_of
     from onlyif.views.book_page import book_page
     from onlyif.views.summary import one_line
@@ -43,14 +44,15 @@ def check(
     reviewed, (loaded, skipped) = load_rule(rule), load(list(files), {html.resolve()} if html else ())
     units, empty = units_in(loaded)
     warn(skipped + empty)
-    report = check_book(reviewed.book, units, reviewed.lines)
+    flaws = list(flaws_in(reviewed.book))  # accepting changes no logic, so one proof serves both reports
+    report = check_book(reviewed.book, units, reviewed.lines, flaws)
     if target and not (accept and report.faults):
         target.write_text(accepted(reviewed, report, findings, units if accept else None))
         for change in report.changes if accept else ():
             click.echo(one_line(f"Accepted: {change.words}"))
         click.echo(one_line(f"Recorded in {rule}."), err=True)
         reviewed = load_rule(rule)
-        report = check_book(reviewed.book, units, reviewed.lines)
+        report = check_book(reviewed.book, units, reviewed.lines, flaws)
     elif target:
         click.echo(
             "Nothing is recorded while a quote or a figure is gone, or an example fails. Mend those first.",

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
@@ -117,6 +118,10 @@ class Unit(BaseModel):
         return "; ".join(
             f"{name}: {value}".lstrip(": ") for name, value in zip(self.header, values, strict=True) if value
         )
+
+
+def by_document(units: Iterable[Unit]) -> list[list[Unit]]:
+    return [list(own) for _, own in groupby(units, key=lambda unit: unit.document)]
 
 
 def word_count(units: Iterable[Unit]) -> int:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
 from pydantic import ValidationError
 
-from onlyif.documents.units import Unit
+from onlyif.documents.units import Unit, by_document
 from onlyif.drafting.merging import merged, only_extending
 from onlyif.drafting.replies import Mistakes, entries_in
 from onlyif.drafting.sifting import Sieve
@@ -111,7 +110,7 @@ def _in_words(mistake: Mistake) -> str:
 
 def document_for_a_model(units: Sequence[Unit]) -> str:
     """A passage to a line, in the very words that a quote is held to."""
-    documents = [list(own) for _, own in groupby(units, key=lambda unit: unit.document)]
+    documents = by_document(units)
     lines = []
     for own in documents:
         if len(documents) > 1:

@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from onlyif.drafting.replies import NAMED_PARTS, Mistakes, lines_in
+from onlyif.rules.book_file import EXPRESSION_KEYS
 from onlyif.rules.book_writing import Data
 
 SHARED_LISTS = ("holidays", "weekend", "equivalents")
 _OWNERS_KEYS = {"decisions": ("question", "note", "is_burden"), "variables": ("question",)}
-_LOGIC = ("when", "then", "rule", "formula")
 
 
 def merged(base: Data, entries: Data) -> Data:
@@ -92,7 +92,10 @@ def _is_same_line(one: Data, other: Data) -> bool:
 def _shape_of(line: Data) -> list[str]:
     parts = lines_in({"values": {"": line}})
     return [
-        re.sub(r"\b[0-9][0-9._]*|\s", "", str(each[key])) for each in parts for key in _LOGIC if key in each
+        re.sub(r"\b[0-9][0-9._]*|\s", "", str(each[key]))
+        for each in parts
+        for key in EXPRESSION_KEYS
+        if key in each
     ]
 
 

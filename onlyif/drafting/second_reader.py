@@ -17,7 +17,7 @@ from onlyif.engines.protocol import Drafter
 from onlyif.errors import InputError
 from onlyif.prompts.drafting import MAKE_PEOPLE
 from onlyif.review.checking import failing_examples
-from onlyif.rules.book import OPPOSITE, Book, BookVariable, Decision, Example
+from onlyif.rules.book import OPPOSITE, Book, BookAnswer, BookVariable, Decision, Example
 from onlyif.rules.book_file import mistakes_behind
 from onlyif.rules.book_writing import Data
 from onlyif.rules.citing import Sources
@@ -114,13 +114,12 @@ def _bearing_on(book: Book, decisions: Sequence[str], units: Sequence[Unit]) -> 
 def _kind_of_outcome(decision: Decision) -> str:
     if decision.answers[0].text in OPPOSITE:
         return "yes or no"
-    forms = (
-        f'"{each.text}"'
-        if not each.formula
-        else f"a bare number of {each.unit}"
-        if each.unit
-        else "a bare number or a date"
-        for each in decision.answers
-    )
+    forms = map(_form_of, decision.answers)
     several = ". Join several with a semicolon, in this order" if len(decision.answers) > 1 else ""
     return f"{', '.join(dict.fromkeys(forms))}, or none if nothing is due{several}"
+
+
+def _form_of(answer: BookAnswer) -> str:
+    if not answer.formula:
+        return f'"{answer.text}"'
+    return f"a bare number of {answer.unit}" if answer.unit else "a bare number or a date"

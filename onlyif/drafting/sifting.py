@@ -8,10 +8,10 @@ from onlyif.documents.quoting import find_words
 from onlyif.drafting.merging import SHARED_LISTS, only_extending
 from onlyif.drafting.replies import NAMED_PARTS, lines_in
 from onlyif.english.figures.numbers import numbers_in
+from onlyif.rules.book_file import EXPRESSION_KEYS
 from onlyif.rules.book_writing import Data
 from onlyif.rules.revisions import Edit
 
-_EXPRESSIONS = ("when", "then", "rule", "formula")
 _NOT_LOGIC = (
     "question",
     "quote",
@@ -97,10 +97,10 @@ def _terms_in(entry: Any, key: str = "") -> Iterator[object]:
         for each in entry:
             yield from _terms_in(each, key)
     elif isinstance(entry, str):
-        yield from numbers_in(entry.replace(",", ", ") if key in _EXPRESSIONS else entry)
+        yield from numbers_in(entry.replace(",", ", ") if key in EXPRESSION_KEYS else entry)
         is_prose = key in ("text", "type", "unit", "hedge")
         options = (
-            " ".join(re.findall(r'"([^"]*)"', entry)) if key in _EXPRESSIONS else "" if is_prose else entry
+            " ".join(re.findall(r'"([^"]*)"', entry)) if key in EXPRESSION_KEYS else "" if is_prose else entry
         )
         yield from re.findall(r"[^\W\d_]+", options.lower())
 

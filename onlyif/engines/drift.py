@@ -9,6 +9,7 @@ from onlyif.documents.units import Unit
 from onlyif.retrievers.lexical import meaning
 from onlyif.retrievers.references import definitions_in, numbers_cited, numbers_of, referred_headings
 from onlyif.rules.book import Book, Cited
+from onlyif.rules.citing import core_of
 from onlyif.rules.dependencies import only
 from onlyif.rules.revisions import Edit, Revision, revisions_since
 
@@ -66,10 +67,6 @@ def _in_words(edit: Edit, source: str) -> str:
     return f"{opening}: {shown(new)} is new." if new else f"{opening}: {shown(gone)} is gone."
 
 
-def _core_of(line: Cited) -> str:
-    return folded(line.quote or "").strip("\"' .,;:")
-
-
 class _Layout:
     """The sections of one document, in either version, and the decisions that quote each."""
 
@@ -82,7 +79,7 @@ class _Layout:
         self._folded = {key: folded(text) for key, text in self._texts.items()}
         self._quoted: dict[str, set[Section]] = {}
         self._claimed: set[Section] = set()
-        self._quotes = {_core_of(line) for _, line in book.lines() if line.quote}
+        self._quotes = {core_of(line.quote) for _, line in book.lines() if line.quote}
         self._deciding: set[Section] = set()
         self._unquoted: set[str] = set()
         for name in book.decisions:
@@ -104,7 +101,7 @@ class _Layout:
 
     def _homes(self, line: Cited) -> list[Section]:
         """Every section that the quote may be from."""
-        words = _core_of(line)
+        words = core_of(line.quote or "")
         homes = [key for key, text in self._folded.items() if words in text]
         return [key for key in homes if key[-1:] == (line.section,)] or homes
 

@@ -13,7 +13,7 @@ from onlyif.errors import InputError
 from onlyif.rules import ceilings
 from onlyif.rules.book import Mistake, Where
 
-_EXPRESSIONS = ("rule", "formula", "when", "then")
+EXPRESSION_KEYS = ("rule", "formula", "when", "then")
 _WORKED_OUT = ("conditions", "values", "decisions")
 _CAUSES = {
     "missing": "it is missing. Add it",
@@ -149,7 +149,7 @@ class _Tree:
             if key in entries:
                 raise Mistake("it is given twice. Rename or delete one", *where, key)
             entries[key] = self._value(opening if is_list else next(self._events), (*where, key))
-        is_expression = len(where) > 2 and where[0] in _WORKED_OUT and where[-1] in _EXPRESSIONS
+        is_expression = len(where) > 2 and where[0] in _WORKED_OUT and where[-1] in EXPRESSION_KEYS
         if is_expression and event.flow_style:
             return self._as_written(event.start_mark, opening.end_mark)
         return list(entries.values()) if is_list else entries

@@ -4,11 +4,11 @@ import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, chain
 from typing import Any
 
 from onlyif.documents.quoting import Passage, folded, occurrences, passage_of
-from onlyif.documents.units import Quote, Unit
+from onlyif.documents.units import Quote, Unit, by_document
 from onlyif.rules.book import Book, Cited
 
 _ALL = object()
@@ -21,6 +21,11 @@ def line_of(unit: Unit) -> str:
 def fingerprint_of(document: Iterable[Unit]) -> str:
     """Only words and nesting count, so a renamed or re-saved file keeps its own."""
     return hashlib.sha256("\n".join(map(line_of, document)).encode()).hexdigest()[:16]
+
+
+def core_of(quote: str) -> str:
+    """What any text that holds the quote must hold, once folded."""
+    return folded(quote).strip("\"' .,;:")
 
 
 def quoting(quote: Quote | None) -> dict[str, Any]:
@@ -54,7 +59,7 @@ class Sources:
 
     def __init__(self, sources: Mapping[str, str], units: Sequence[Unit]) -> None:
         self._units = units
-        prints = {number: fingerprint_of(own) for number, own in groupby(units, lambda unit: unit.document)}
+        prints = {own[0].document: fingerprint_of(own) for own in by_document(units)}
         names = {unit.document: file_name(unit.source) for unit in units}
         self._documents = {
             source: {number for number in prints if prints[number] == mark}
@@ -104,7 +109,7 @@ class _Text:
 
     def first(self, words: str, occurrence: int) -> Passage | None:
         """That occurrence, or the last if there are fewer."""
-        core, found, start = folded(words).strip("\"' .,;:"), list[Passage](), 0
+        core, found, start = core_of(words), list[Passage](), 0
         while core and len(found) < occurrence and (start := self._whole.find(core, start)) >= 0:
             place = bisect_right(self._ends, start)
             found += _matches(words, [self._units[place]])

@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from onlyif.documents.sentences import sentences
-from onlyif.documents.units import Unit
+from onlyif.documents.units import Unit, by_document
 from onlyif.rules import ceilings
 from onlyif.rules.book import Book, Reviewed
 from onlyif.rules.citing import file_name, fingerprint_of, line_of
@@ -43,7 +42,7 @@ class Revision(NamedTuple):
 def review_of(units: Sequence[Unit], documents: Collection[int | None] | None = None) -> dict[str, Any]:
     """The keys of a book that was reviewed against these documents as they stand."""
     sources, records, room = dict[str, str](), dict[str, Reviewed](), ceilings.FILE_BYTES // 2
-    for own in _by_document(units):
+    for own in by_document(units):
         if documents is None or own[0].document in documents:
             name = own[0].source if own[0].source not in sources else f"{own[0].source} {own[0].document}"
             # A sheet may list people, whose rows must reach neither the book nor a refusal.
@@ -89,7 +88,7 @@ def _recorded(unit: Unit) -> str:
 
 def _paired(book: Book, units: Sequence[Unit]) -> tuple[dict[str, list[Unit]], list[list[Unit]]]:
     """Each source with the document that it now is, if any; and the documents that are left over."""
-    documents = [(fingerprint_of(own), own) for own in _by_document(units)]
+    documents = [(fingerprint_of(own), own) for own in by_document(units)]
     # A document that is given twice is still the one that was reviewed.
     same = dict(reversed(documents))
     pairs = {source: same[mark] for source, mark in book.sources.items() if mark in same}
@@ -112,10 +111,6 @@ def _paired(book: Book, units: Sequence[Unit]) -> tuple[dict[str, list[Unit]], l
             places[source] = n
     unmatched = [own for n, own in enumerate(left) if n not in places.values()]
     return pairs | {source: left[n] for source, n in places.items()}, unmatched
-
-
-def _by_document(units: Sequence[Unit]) -> list[list[Unit]]:
-    return [list(own) for _, own in groupby(units, key=lambda unit: unit.document)]
 
 
 def _hash_of(document: Sequence[Unit]) -> str | None:

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from onlyif.documents.quoting import Passage, passage_of
-from onlyif.documents.units import Quote, Unit
+from onlyif.documents.units import Quote, Unit, by_document
 from onlyif.result import Result
 from onlyif.views.steps import step_lines
 
@@ -64,8 +64,7 @@ def marked_source(marked: Sequence[Mark], units: Sequence[Unit], *, folded: bool
         rows = {unit.id for unit in table}
         near |= rows if is_table and rows & near else set()  # a row means nothing without its header
     parts = []
-    for _, group in groupby(units, key=lambda unit: unit.document):
-        own = list(group)
+    for own in by_document(units):
         if any(unit.id in marks for unit in own):
             parts.append(f'<article><p class="name">{escape(own[0].source)}</p>')
             for in_sheet, together in groupby(own, key=lambda unit: unit.in_sheet):
