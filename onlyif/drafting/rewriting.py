@@ -27,7 +27,8 @@ def updated(update: Update, documents: Loaded, model: Model, warnings: list[str]
     book = book_of(_topics_of(update, model), documents, model, warnings)
     entries = _as_entries(book, update) if book else {"decisions": {}}
     for name in update.touched:
-        if not any(update.sources.find(each) for each in update.book.decisions[name].answers):
+        quoted = [each for each in update.book.decisions[name].answers if each.quote]
+        if quoted and not any(map(update.sources.find, quoted)):
             entries["decisions"].setdefault(name, None)  # the document no longer decides it
         elif name not in entries["decisions"]:
             raise ModelError(f"The local engine could not write {name} again. {DO_BETTER}")

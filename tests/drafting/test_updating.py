@@ -209,3 +209,11 @@ def test_an_update_that_misses_the_change_leaves_its_decision_in_doubt(update, o
         False,
         True,
     )
+
+
+def test_the_local_engine_does_not_drop_a_decision_that_rests_on_a_ruling(cli, update, monkeypatch):
+    reviewed(cli, book=BOOK.replace("quote: You can rent a locker", "ruling: Lockers are rented."))
+    edit("policy.md", "you volunteer.", "you volunteer. Lockers are blue.")
+    monkeypatch.setattr("onlyif.drafting.rewriting.book_of", lambda *_: None)
+    with pytest.raises(onlyif.ModelError, match="could not write locker again"):
+        compile_book(load(Path("policy.md"))[0], "local:small", load_rule("book.yaml"))
